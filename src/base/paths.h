@@ -1,0 +1,18 @@
+/* Where the program's own files and the user's are. Returned strings belong to the caller. */
+#pragma once
+
+#include <glib.h>
+
+char *path_of_program(void);
+
+/* A worker program or the Python worker's folder, in the build tree or as installed. */
+char *path_of_helper(const char *name);
+
+/* A file or folder of conf/, in the build tree or as installed. */
+char *path_of_conf(const char *name);
+
+char *path_of_user_conf(const char *name);
+char *path_of_records(void);
+
+/* PATH made absolute: "~" is the home folder, and a relative path starts at BASE (NULL: here). */
+char *path_resolve(const char *path, const char *base);
