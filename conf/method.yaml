@@ -1,0 +1,61 @@
+# The method's cut-offs and defaults; noisefloor-method(7) explains them.
+# To change one, give its key in noisefloor/method.yaml under your config folder.
+
+claims:
+  cautious_rate: 25%
+  strong_rate: 5%
+  floor_rate: 5%
+  least_blocks: 5
+  strong_blocks: 20
+  alpha: 5%
+  power: 80%
+  high_cv: 5%
+  medium_cv: 15%
+  least_screened: 10
+  draws: 5000
+  seed: 42
+  rules: [mean-10, mean-5, mean-3, single]
+  skips: [0, 5, 10, 20]
+  thresholds: [5, 10, 20]
+
+# Sizes for a plan that gives none, and how far a slow operation may cut them.
+fit:
+  executions: 7
+  sessions: 3
+  observations: 40
+  least_executions: 2
+  least_observations: 3
+  stretch: 3          # times the budget that a run may take before it loses blocks
+  variant_time: 500ms # of operations in each process of a comparison
+
+# What a context, condition or preset has unless it says otherwise.
+context:
+  program: noisefloor
+  heartbeat: 20s
+
+condition:
+  gate: {window: 50ms, backoff: 50ms, longest_backoff: 5s}
+  limits: {failures: 3, deferrals: 1000, retry: 300s, block: 6h, start: 30s, short_blocks: 2}
+
+preset:
+  contexts: [local]
+  conditions: [steady]
+  seed: 42
+  budget: 30s
+
+compare:
+  alpha: 5%
+  margin: 1%
+  least_blocks: 24
+  proof_blocks: 60
+  least_time: 5s
+  budget: 30s
+  rule: mean-10
+  blocks: 24
+  most_dropped: 2
+
+energy:
+  idle: 5s
+  warmup: 1
+  runs: 5
+  least_time: 100ms

@@ -1,0 +1,143 @@
+/* Choosing the sizes of a plan from the cost of its operations. */
+#include <math.h>
+
+#include "base/each.h"
+#include "base/text.h"
+#include "plan/catalog.h"
+#include "plan/method.h"
+#include "plan/resolve.h"
+#include "stats/rule.h"
+
+static gboolean only_commands(const Plan *plan)
+{
+    FOR_EACH (Scenario, scenario, plan->scenarios)
+        if (!scenario->command)
+            return FALSE;
+    return TRUE;
+}
+
+gboolean plan_needs_trial(const Plan *plan)
+{
+    if (plan->energy.on)
+        return FALSE;
+    if (plan_compares(plan))
+        return !plan->observations && !only_commands(plan);
+    return !plan->executions || !plan->observations;
+}
+
+gboolean plan_shrink(Plan *plan, const Cost *costs, double memory)
+{
+    const Method *defaults = method();
+    double operations = (double)defaults->fit.executions * defaults->fit.sessions * defaults->fit.observations;
+    gboolean shrunk = FALSE;
+    for (guint i = 0; plan->shrink && i < plan->scenarios->len; i++) {
+        Scenario *scenario = plan->scenarios->pdata[i];
+        gboolean slow = costs && costs[i].operation * operations > 2 * plan->budget;
+        g_autoptr(GPtrArray) smaller = item_list_new(&scenario_kind);
+        if (!scenario->smaller || !(slow || scenario_memory(scenario) > memory) ||
+            item_find(plan->scenarios, scenario->smaller) ||
+            !catalog_add(&scenario_kind, scenario->smaller, smaller, NULL) ||
+            scenario_memory(smaller->pdata[0]) >= scenario_memory(scenario))
+            continue;
+        plan_note(plan, "%s stands in for %s, which is too %s for this machine.", scenario->smaller, scenario->name,
+                  slow ? "slow" : "large");
+        scenario_kind.free(scenario);
+        plan->scenarios->pdata[i] = g_ptr_array_steal_index(smaller, 0);
+        shrunk = TRUE;
+    }
+    return shrunk;
+}
+
+static int whole_within(double value, int least, int most)
+{
+    return isnan(value) ? most : (int)CLAMP(floor(value), least, MAX(least, most));
+}
+
+static Cost mean_cost(const Plan *plan, const Cost *costs)
+{
+    Cost mean = {0};
+    for (guint i = 0; costs && i < plan->scenarios->len; i++) {
+        mean.operation += costs[i].operation / plan->scenarios->len;
+        mean.start += costs[i].start / plan->scenarios->len;
+    }
+    return mean;
+}
+
+/* Observations give way first, as it is blocks that a claim rests on. TRUE if anything was cut. */
+static gboolean fit_grid(Plan *plan, Cost cost)
+{
+    const Method *defaults = method();
+    gboolean free_executions = !plan->executions;
+    gboolean free_observations = !plan->observations;
+    int warmup = MAX(plan->warmup, 0);
+    double stretched = plan->budget * defaults->fit.stretch;
+    if (!plan->sessions)
+        plan->sessions = defaults->fit.sessions;
+    if (free_executions)
+        plan->executions = defaults->fit.executions;
+    if (free_observations)
+        plan->observations = whole_within(plan->budget / plan->executions / plan->sessions / cost.operation,
+                                          warmup + defaults->fit.least_observations, defaults->fit.observations);
+    if (free_executions)
+        plan->executions = whole_within(stretched / plan->sessions / (cost.start + plan->observations * cost.operation),
+                                        defaults->fit.least_executions, plan->executions);
+    if (free_observations && cost.operation * plan->observations > cost.start)
+        plan->observations = whole_within((stretched / plan->executions / plan->sessions - cost.start) / cost.operation,
+                                          warmup + 1, plan->observations);
+    return (free_executions && plan->executions < defaults->fit.executions) ||
+           (free_observations && plan->observations < defaults->fit.observations);
+}
+
+/* A variant's process runs its warm-up and one window of the rule, or fewer if they are slow. */
+static gboolean fit_variants(Plan *plan, Cost cost)
+{
+    plan->executions = plan->sessions = 1;
+    if (plan->observations)
+        return FALSE;
+    const Condition *condition = plan->conditions->pdata[0];
+    Rule rule = {0};
+    rule_parse(plan->compare.rule, &rule, NULL);
+    int full = condition->warmup + (rule.size ? (int)rule.size : method()->fit.observations);
+    plan->observations = plan->energy.on ? 1
+                                         : whole_within(method()->fit.variant_time / cost.operation,
+                                                        plan->warmup >= 0 ? plan->warmup + 1 : 2, full);
+    return !plan->energy.on && plan->observations < full;
+}
+
+static void fit_energy(Plan *plan)
+{
+    if (!plan->executions && !plan->sessions && !plan->observations && only_commands(plan))
+        plan->executions = plan->sessions = 1;
+    if (!plan->observations)
+        plan->observations = plan->energy.runs;
+}
+
+static void fit_warmups(Plan *plan, gboolean cut)
+{
+    FOR_EACH (Condition, condition, plan->conditions) {
+        int room = plan_compares(plan) ? (plan->observations + 1) / 3 : plan->observations / 4;
+        if (plan->warmup >= 0 || condition->warmup <= room || (!cut && condition->warmup < plan->observations))
+            continue;
+        condition->warmup = room;
+        if (!plan_compares(plan) || !only_commands(plan))
+            plan_note(plan, "With blocks of %d, the warm-up of %s is %d.", plan->observations, condition->name, room);
+    }
+}
+
+void plan_fit(Plan *plan, const Cost *costs)
+{
+    Cost cost = mean_cost(plan, costs);
+    if (plan->energy.on && !plan_compares(plan))
+        fit_energy(plan);
+    gboolean cut = plan_compares(plan) ? fit_variants(plan, cost) : fit_grid(plan, cost);
+    Short each = format_value(UNIT_NS, cost.operation * 1e9);
+    if (cut && plan_compares(plan))
+        plan_note(plan, "An operation takes about %s, so each process runs %d.", each.s, plan->observations);
+    else if (cut)
+        plan_note(plan,
+                  "An operation takes about %s, so the grid is cut to %s of %s; give --executions and "
+                  "--observations for more.",
+                  each.s, format_counted(plan->executions * plan->sessions, "block").s,
+                  format_counted(plan->observations, "observation").s);
+    fit_warmups(plan, cut);
+}

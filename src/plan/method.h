@@ -1,0 +1,30 @@
+/* The method's cut-offs and defaults: conf/method.yaml, under the user's file of that name. */
+#pragma once
+
+#include "plan/node.h"
+
+typedef struct {
+    double cautious_rate, strong_rate, floor_rate;
+    int least_blocks, strong_blocks;
+    double alpha, power;
+    double high_cv, medium_cv;
+    int least_screened;
+    int draws, seed;
+    GStrv rules;        /* the default rule, then those that shorter blocks fall back to */
+    GArray *skips;      /* of int: the exclusions of the phase-sensitivity table */
+    GArray *thresholds; /* of int, in percent */
+    struct {
+        int executions, sessions, observations;
+        int least_executions, least_observations;
+        double stretch;
+        double variant_time;
+    } fit;
+} Method;
+
+/* Call once, before any thread starts. */
+gboolean method_load(GError **error);
+
+const Method *method(void);
+
+/* The layers of defaults under KEY, the user's last; either may be NULL. */
+void method_defaults(const char *key, const Node *layers[2]);
