@@ -1,0 +1,137 @@
+#include "record/import/formats.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include "base/each.h"
+#include "base/error.h"
+#include "base/text.h"
+
+Series *import_series(Import *import, Identity id, GError **error)
+{
+    if (import->study->series->len >= IMPORT_MOST_SERIES) {
+        fail_input(error, "over the limit of %d benchmarks in one file", IMPORT_MOST_SERIES);
+        return NULL;
+    }
+    id.context = text_or(id.context, import->tool);
+    id.machine = import->machine;
+    Series *series = study_series(import->study, id);
+    series->more_blocks = import->more_blocks;
+    return series;
+}
+
+Block *import_next_block(Series *series, ColumnSet columns)
+{
+    Block *block = block_new(columns, 4);
+    g_ptr_array_add(series->blocks, block);
+    block->execution = (int)series->blocks->len;
+    block->session = 1;
+    return block;
+}
+
+Block *import_block(Import *import, const char *scenario, ColumnSet columns, GError **error)
+{
+    Series *series = import_series(import, (Identity){.scenario = scenario}, error);
+    return series ? import_next_block(series, columns) : NULL;
+}
+
+Block *import_same_block(Import *import, const char *scenario, ColumnSet columns, GError **error)
+{
+    Series *series = import_series(import, (Identity){.scenario = scenario}, error);
+    if (!series)
+        return NULL;
+    return series->blocks->len ? series->blocks->pdata[series->blocks->len - 1] : import_next_block(series, columns);
+}
+
+static gboolean check_text(const Import *import, GError **error)
+{
+    const char *bad = NULL;
+    if (g_utf8_validate_len(import->text, import->length, &bad))
+        return TRUE;
+    long line = 1;
+    for (const char *at = import->text; at < bad; at++)
+        line += *at == '\n';
+    return fail_at(error, import->path, line, "not UTF-8 text (byte 0x%02x); save it with the encoding UTF-8",
+                   (guchar)*bad);
+}
+
+static gboolean looks_like_json(const char *text)
+{
+    const char *first = text + strspn(text, " \t\r\n");
+    const char *second = *first ? first + 1 + strspn(first + 1, " \t\r\n") : first;
+    return *first == '{' || (*first == '[' && strchr("{[]", *second));
+}
+
+static gboolean has_samples(const Study *study)
+{
+    FOR_EACH (Series, series, study->series)
+        FOR_EACH (Block, block, series->blocks)
+            if (block_attempts(block))
+                return TRUE;
+    return FALSE;
+}
+
+Study *import_text(const char *path, const char *text, size_t length, const ImportOptions *options, GError **error)
+{
+    size_t mark = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
+    g_autoptr(Study) study = study_new();
+    Import import = {path, text + mark, length - mark, options, study, .tool = "file"};
+    if (!check_text(&import, error))
+        return NULL;
+    gboolean (*read)(Import *, GError **) = csv_read;
+    if (looks_like_json(import.text))
+        read = json_read;
+    else if (go_recognises(&import))
+        read = go_read;
+    if (!read(&import, error))
+        return NULL;
+    if (!has_samples(study)) {
+        fail_at(error, path, 0, "it holds no samples");
+        return NULL;
+    }
+    g_autofree char *description = g_strdup_printf("%s: %s results%s%s", path, read == csv_read ? "CSV" : import.tool,
+                                                   import.machine ? " from " : "", text_or(import.machine, ""));
+    g_ptr_array_add(study->descriptions, text_clean(description));
+    return g_steal_pointer(&study);
+}
+
+/* zlib passes through what is not gzipped. */
+static GString *read_whole(gzFile file, const char *path, size_t size, GError **error)
+{
+    size_t limit = gzdirect(file) && size ? IMPORT_MOST_BYTES : IMPORT_MOST_UNPACKED_BYTES;
+    size_t step = MAX(size + 1, 1 << 20);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int count = 1; count > 0 && size <= limit && text->len <= limit;) {
+        size_t length = text->len;
+        g_string_set_size(text, length + step);
+        count = gzread(file, text->str + length, (unsigned)step);
+        g_string_truncate(text, length + MAX(count, 0));
+        count = count == (int)step;
+    }
+    int status = Z_OK;
+    const char *message = gzerror(file, &status);
+    if (MAX(size, text->len) > limit)
+        fail_at(error, path, 0, "larger than the limit of %zu MiB%s", limit >> 20,
+                gzdirect(file) ? "" : " when unpacked");
+    else if (status != Z_OK)
+        fail_input(error, "%s", message);
+    else
+        return g_steal_pointer(&text);
+    return NULL;
+}
+
+Study *import_file(const char *path, const ImportOptions *options, GError **error)
+{
+    struct stat status;
+    const char *source = g_str_equal(path, "-") ? "/dev/stdin" : path;
+    gzFile file = stat(source, &status) == 0 ? gzopen(source, "rbe") : NULL;
+    if (!file) {
+        fail_at(error, path, 0, "%s", g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GString) text = read_whole(file, path, S_ISREG(status.st_mode) ? status.st_size : 0, error);
+    gzclose(file);
+    return text ? import_text(path, text->str, text->len, options, error) : NULL;
+}

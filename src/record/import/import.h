@@ -1,0 +1,25 @@
+/* Files that noisefloor did not write, recognised by their content. */
+#pragma once
+
+#include "record/study.h"
+
+enum {
+    IMPORT_MOST_BYTES = 512 << 20,
+    IMPORT_MOST_UNPACKED_BYTES = 128 << 20, /* from gzip or a pipe, and of any JSON */
+    IMPORT_MOST_JSON_DEPTH = 64,
+    IMPORT_MOST_JSON_VALUES = 5000000,
+    IMPORT_MOST_SERIES = 100000,
+};
+
+/* For CSV; each may be NULL. */
+typedef struct {
+    const char *value;      /* a column */
+    const char *block, *by; /* columns, separated by commas */
+    const char *unit;       /* of the values */
+    const char *decimal;    /* "." or "," */
+} ImportOptions;
+
+Study *import_file(const char *path, const ImportOptions *options, GError **error);
+
+/* TEXT ends in a NUL that LENGTH does not count. PATH is for messages, and for names that a file takes from it. */
+Study *import_text(const char *path, const char *text, size_t length, const ImportOptions *options, GError **error);

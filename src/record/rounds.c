@@ -1,0 +1,104 @@
+#include "record/rounds.h"
+
+#include <stdlib.h>
+
+#include "base/each.h"
+#include "base/error.h"
+#include "plan/resolve.h"
+#include "stats/rule.h"
+
+Column compare_metric_column(CompareMetric metric)
+{
+    static const Column columns[] = {COLUMN_WALL, COLUMN_CPU, COLUMN_ENERGY};
+    return columns[metric];
+}
+
+static double value_of(const Block *block, Column column, Rule rule, guint warmup)
+{
+    const double *values = block_column(block, column);
+    if (!values || !block_is_whole(block) || block->attempts[STATUS_FAILED] || block_length(block) <= warmup)
+        return NAN;
+    g_autofree double *eligible = g_new(double, block_length(block));
+    for (guint row = warmup; row < block_length(block); row++)
+        eligible[row - warmup] = values[row * block_stride(block)];
+    return rule_reduce(rule, FALSE, eligible, block_length(block) - warmup);
+}
+
+static Rounds *rounds_new(const Series *const *series, guint variants)
+{
+    Rounds *rounds = g_new0(Rounds, 1);
+    rounds->variants = variants;
+    rounds->series = g_memdup2(series, variants * sizeof(Series *));
+    rounds->runs = g_new0(Run, (size_t)(series[0]->blocks->len + 1) * variants);
+    return rounds;
+}
+
+void rounds_free(Rounds *rounds)
+{
+    if (!rounds)
+        return;
+    g_free(rounds->series);
+    g_free(rounds->runs);
+    g_free(rounds);
+}
+
+static int by_execution(const void *a, const void *b)
+{
+    return abs((*(Block *const *)a)->execution) - abs((*(Block *const *)b)->execution);
+}
+
+/* Adds the rounds that every variant has a block of. Returns the number of one that is not so, or -1. */
+static int gather(Rounds *rounds, Column column, Rule rule)
+{
+    int odd = -1;
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autofree guint *next = g_new0(guint, rounds->variants);
+    for (guint i = 0; i < rounds->variants; i++) {
+        GPtrArray *blocks = g_ptr_array_new();
+        g_ptr_array_extend(blocks, rounds->series[i]->blocks, NULL, NULL);
+        g_ptr_array_sort(blocks, by_execution);
+        g_ptr_array_add(sorted, blocks);
+    }
+    for (;;) {
+        int number = G_MAXINT;
+        for (guint i = 0; i < rounds->variants; i++)
+            if (next[i] < rounds->series[i]->blocks->len)
+                number = MIN(number, abs(((Block *)((GPtrArray *)sorted->pdata[i])->pdata[next[i]])->execution));
+        if (number == G_MAXINT)
+            return odd;
+        Run *runs = rounds->runs + (size_t)rounds->count * rounds->variants;
+        gboolean whole = TRUE;
+        for (guint i = 0; i < rounds->variants; i++) {
+            const GPtrArray *blocks = sorted->pdata[i];
+            guint found = 0;
+            for (; next[i] < blocks->len && abs(((Block *)blocks->pdata[next[i]])->execution) == number; found++)
+                runs[i].block = blocks->pdata[next[i]++];
+            whole = whole && found == 1 && runs[i].block->pass == runs[0].block->pass &&
+                    block_attempts(runs[i].block) >= runs[i].block->reported_attempts;
+            runs[i].value = whole ? value_of(runs[i].block, column, rule, rounds->series[i]->warmup) : NAN;
+        }
+        rounds->count += whole;
+        odd = whole || odd >= 0 ? odd : number;
+    }
+}
+
+Rounds *rounds_of_record(const Record *record, guint first)
+{
+    const Plan *plan = record->plan;
+    Rule rule = {0};
+    rule_parse(plan->compare.rule, &rule, NULL);
+    Rounds *rounds =
+        rounds_new((const Series *const *)record->study->series->pdata + first, plan_group_size(plan, first));
+    gather(rounds, compare_metric_column(plan->compare.metric), rule);
+    return rounds;
+}
+
+Rounds *rounds_of_series(const Series *const *series, guint variants, Column column, GError **error)
+{
+    g_autoptr(Rounds) rounds = rounds_new(series, variants);
+    int odd = gather(rounds, column, (Rule){RULE_MEAN, RULE_WHOLE_BLOCK});
+    if (odd < 0)
+        return g_steal_pointer(&rounds);
+    fail_input(error, "block %d does not have each variant exactly once", odd);
+    return NULL;
+}

@@ -1,0 +1,104 @@
+/* Measurements in memory, wherever they came from: a study holds series, and a series holds blocks. */
+#pragma once
+
+#include <math.h>
+
+#include "plan/scenario.h"
+#include "record/columns.h"
+
+/* One process's observations of one run configuration. */
+typedef struct {
+    int source; /* which run it belongs to; executions of different runs are distinct */
+    int execution, session, pass;
+    Outcome outcome;
+    char *reason;
+    double started, ended; /* Unix time, or NaN */
+    double effective_threads, clock_step, idle_watts, output_bytes, throttled;
+    guint attempts[STATUS_COUNT]; /* attempts[STATUS_ACCEPTED] rows are kept */
+    guint reported_attempts;      /* by the runner; more than were read if the file is cut */
+    ColumnSet columns;
+    guint capacity;
+    double *rows;
+    GArray *hashes; /* of guint64, each time the output changed; NULL if none was taken */
+} Block;
+
+/* What makes measurements poolable. The strings are never NULL. */
+typedef struct {
+    const char *context, *condition, *scenario;
+    int threads; /* 0: not set */
+    const char *machine;
+    const char *definition; /* tells apart things that share a name */
+} Identity;
+
+/* A measured condition. */
+typedef struct {
+    Identity id; /* interned */
+    const char *role, *versions;
+    const char *variant;     /* how `compare` would name it */
+    const char *more_blocks; /* how to get more blocks, if not from noisefloor itself */
+    Work work;
+    double gate; /* its threshold; 0 for none, NaN if unknown */
+    int warmup, usable_cpus;
+    double target;     /* accepted observations planned, or NaN */
+    gboolean unitless; /* times in an unknown unit */
+    gboolean reported_as_rate;
+    gboolean synthetic_load;
+    int energy_warmups;
+    GPtrArray *blocks;    /* counted, in starting order */
+    GPtrArray *uncounted; /* running, interrupted, or measured again since */
+    guint duplicates;     /* observations left out as given twice */
+    GArray *latest;       /* of Attempt: all of the block that started last; NULL unless it is a record's */
+    const Block *latest_block;
+} Series;
+
+typedef struct {
+    GPtrArray *series;
+    GHashTable *by_identity;
+    GPtrArray *notes;        /* things the reader must be told */
+    GPtrArray *descriptions; /* of the inputs and their machines */
+    int sources;
+    gboolean paired; /* a CSV file of blocks and positions, which `compare --from` can take */
+} Study;
+
+Study *study_new(void);
+void study_free(Study *study);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
+
+/* Finds or adds the series. Names are cleaned; one that would look like another's gains a number. */
+Series *study_series(Study *study, Identity id);
+
+void study_note(Study *study, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Moves FROM's blocks into STUDY as runs of their own, leaving out those that it has already. */
+void study_merge(Study *study, Study *from, const char *from_name);
+
+Block *block_new(ColumnSet columns, guint capacity);
+void block_free(Block *block);
+
+/* Adds an accepted observation. VALUES is indexed by Column, and is read only at the block's columns. */
+void block_add(Block *block, const double *values);
+void block_add_hash(Block *block, guint64 hash);
+
+static inline guint block_length(const Block *block)
+{
+    return block->attempts[STATUS_ACCEPTED];
+}
+
+static inline guint block_attempts(const Block *block)
+{
+    return block_length(block) + block->attempts[STATUS_DEFERRED] + block->attempts[STATUS_INVALID] +
+           block->attempts[STATUS_FAILED];
+}
+
+static inline size_t block_stride(const Block *block)
+{
+    return (size_t)__builtin_popcount(block->columns);
+}
+
+/* The first of COLUMN's values, which lie block_stride() apart; NULL if the block has none. */
+static inline const double *block_column(const Block *block, Column column)
+{
+    if (!(block->columns & COLUMN_BIT(column)) || !block->rows)
+        return NULL;
+    return block->rows + __builtin_popcount(block->columns & (COLUMN_BIT(column) - 1));
+}
