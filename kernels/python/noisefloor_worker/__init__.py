@@ -1,0 +1,1 @@
+"""noisefloor's Python worker. noisefloor-worker(5) describes its protocol."""

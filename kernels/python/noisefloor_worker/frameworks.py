@@ -1,0 +1,94 @@
+"""CPU-only, seeded and deterministic settings for whichever frameworks a workload imports."""
+
+from __future__ import annotations
+
+import builtins
+import ctypes
+import os
+import random
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+
+def prepare_environment() -> None:
+    os.environ.update(CUDA_VISIBLE_DEVICES="", HIP_VISIBLE_DEVICES="")
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+
+
+def _blas_functions(*names: str) -> Iterator[Any]:
+    """The functions of these names in the BLAS libraries that are loaded. NumPy has no call for its threads."""
+    with open("/proc/self/maps", encoding="utf-8", errors="replace") as maps:
+        paths = {line.split(maxsplit=5)[-1].strip() for line in maps if "openblas" in line or "libmkl_rt" in line}
+    for library in (ctypes.CDLL(path) for path in sorted(paths) if ".so" in path):
+        for name in names:
+            for spelling in (name, f"{name}64_", f"scipy_{name}", f"scipy_{name}64_"):
+                if hasattr(library, spelling):
+                    yield getattr(library, spelling)
+
+
+def _configure_numpy(numpy: Any, threads: int, seed: int) -> None:
+    numpy.random.seed(seed)
+    if os.environ.get("OPENBLAS_NUM_THREADS") == os.environ.get("OMP_NUM_THREADS") == str(threads):
+        for set_threads in _blas_functions("openblas_set_num_threads", "MKL_Set_Num_Threads"):
+            set_threads(threads)
+
+
+def _configure_torch(torch: Any, threads: int, seed: int) -> None:
+    if os.environ.get("OMP_NUM_THREADS") == str(threads):
+        torch.set_num_threads(threads)
+    torch.set_num_interop_threads(1)
+    torch.manual_seed(seed)
+    # The public call also imports the compiler, which adds seconds to the start of every block.
+    getattr(torch._C, "_set_deterministic_algorithms", torch.use_deterministic_algorithms)(True)
+
+
+def _configure_tensorflow(tensorflow: Any, threads: int, seed: int) -> None:
+    tensorflow.config.set_visible_devices([], "GPU")
+    tensorflow.config.threading.set_intra_op_parallelism_threads(threads)
+    tensorflow.config.threading.set_inter_op_parallelism_threads(1)
+    tensorflow.random.set_seed(seed)
+    tensorflow.config.experimental.enable_op_determinism()
+
+
+CONFIGURE: dict[str, Callable[[Any, int, int], None]] = {
+    "numpy": _configure_numpy,
+    "torch": _configure_torch,
+    "tensorflow": _configure_tensorflow,
+}
+
+
+class Configured:
+    """While in use, each framework is configured as soon as it is imported, before a model is built with it."""
+
+    def __init__(self, threads: int, seed: int) -> None:
+        self._threads, self._seed = threads, seed
+        self._pending = dict(CONFIGURE)
+        self._import = builtins.__import__
+
+    def _import_and_configure(self, name: str, *arguments: Any, **keywords: Any) -> Any:
+        root = name.partition(".")[0]
+        first = root in self._pending and root not in sys.modules
+        module = self._import(name, *arguments, **keywords)
+        if first and root in self._pending and root in sys.modules:
+            self._pending.pop(root)(sys.modules[root], self._threads, self._seed)
+        return module
+
+    def __enter__(self) -> None:
+        random.seed(self._seed)
+        setattr(builtins, "__import__", self._import_and_configure)
+
+    def __exit__(self, *_: object) -> None:
+        setattr(builtins, "__import__", self._import)
+
+
+def versions() -> list[str]:
+    return [f"{name} {sys.modules[name].__version__}" for name in CONFIGURE if name in sys.modules]
+
+
+def effective_threads() -> int | None:
+    if "tensorflow" in sys.modules:
+        return int(sys.modules["tensorflow"].config.threading.get_intra_op_parallelism_threads())
+    if "torch" in sys.modules:
+        return int(sys.modules["torch"].get_num_threads())
+    return next((int(get()) for get in _blas_functions("openblas_get_num_threads", "MKL_Get_Max_Threads")), None)

@@ -1,0 +1,33 @@
+/* The conductor starts a runner for each context, takes turns where they share a machine, and alone writes the
+ * record. Its process must ignore SIGPIPE. */
+#pragma once
+
+#include <signal.h>
+
+#include "plan/schedule.h"
+#include "record/record.h"
+
+/* Each may be set from a signal handler or another thread. */
+typedef struct {
+    volatile sig_atomic_t stop, pause;
+} Control;
+
+typedef struct {
+    Control *control;
+    void (*tick)(void *data); /* a few times a second; may be NULL */
+    void (*event)(const char *context, Event event, const char *detail, void *data); /* may be NULL */
+    void *data;
+} Audience;
+
+/* Measures what RECORD lacks, and brings RECORD up to date. How each context ended is in its Progress;
+ * it is an error only if the record could not be written. */
+gboolean conduct_run(Record *record, const Audience *audience, GError **error);
+
+/* A Cost for each scenario: the greatest among the contexts that answered. It runs the scenarios. */
+Cost *conduct_trial(const Plan *plan, Control *control, GError **error);
+
+/* Resolves PLAN, checks that this machine can run its share, and fits its sizes from a trial if they need one. */
+gboolean conduct_prepare(Plan *plan, Control *control, GError **error);
+
+/* Makes the record of a prepared plan, as store_create does. */
+char *conduct_create(const Plan *plan, const char *folder, GError **error);

@@ -1,0 +1,56 @@
+/* All that comes before the first observation, so that whatever can be refused is refused in time. */
+#include "base/each.h"
+#include "measure/available.h"
+#include "measure/conductor.h"
+#include "measure/machine.h"
+#include "plan/resolve.h"
+#include "record/store.h"
+
+static gboolean check_local_contexts(Plan *plan, GError **error)
+{
+    FOR_EACH (Context, context, plan->contexts) {
+        if (context->launcher)
+            continue;
+        if (plan->shrink)
+            plan_shrink(plan, NULL, machine_available_memory());
+        if (!available_plan(plan, context, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* A comparison's build steps run once, in the comparison itself. */
+static gboolean builds_variants(const Plan *plan)
+{
+    FOR_EACH (Scenario, scenario, plan->scenarios)
+        if (scenario->build)
+            return plan_compares(plan);
+    return FALSE;
+}
+
+gboolean conduct_prepare(Plan *plan, Control *control, GError **error)
+{
+    if (!plan_resolve(plan, error) || !check_local_contexts(plan, error))
+        return FALSE;
+    g_autofree Cost *costs = NULL;
+    for (gboolean again = plan_needs_trial(plan) && !builds_variants(plan); again;) {
+        g_free(costs);
+        costs = conduct_trial(plan, control, error);
+        if (!costs)
+            return FALSE;
+        again = plan_shrink(plan, costs, INFINITY);
+    }
+    plan_fit(plan, costs);
+    if (costs && !plan_compares(plan))
+        plan->estimate = plan_duration(plan, costs);
+    return plan_resolve(plan, error);
+}
+
+char *conduct_create(const Plan *plan, const char *folder, GError **error)
+{
+    gboolean native = FALSE;
+    FOR_EACH (Scenario, scenario, plan->scenarios)
+        native = native || (scenario->kernel != KERNEL_NONE && scenario->framework == FRAMEWORK_NATIVE);
+    g_autoptr(Node) facts = machine_facts(native);
+    return store_create(folder, plan, facts, error);
+}

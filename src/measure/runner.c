@@ -1,0 +1,97 @@
+#include "measure/runner.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/each.h"
+#include "measure/burst.h"
+#include "measure/serve.h"
+#include "measure/worker.h"
+
+static const double TICK = 0.01;
+
+void runner_event(Runner *runner, Event event, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *detail = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    format_event(link_line(runner->link, record_file_names[FILE_EVENTS]), runner->context->name, runner->pass, event,
+                 detail);
+    link_flush(runner->link);
+}
+
+gboolean runner_must_stop(const Runner *runner)
+{
+    return runner->link->stop || link_clock(runner->link) >= runner->deadline;
+}
+
+void runner_poll(Runner *runner, struct pollfd *watched, int count, double seconds)
+{
+    if (!runner_must_stop(runner))
+        seconds = MIN(seconds, runner->deadline - link_clock(runner->link));
+    link_poll(runner->link, watched, count, runner->meter ? MIN(seconds, meter_interval(runner->meter)) : seconds);
+    if (runner->meter)
+        meter_read(runner->meter);
+}
+
+gboolean runner_sleep(Runner *runner, double seconds)
+{
+    double until = clock_now() + seconds;
+    for (double left = seconds; left > 0 && !runner_must_stop(runner); left = until - clock_now())
+        runner_poll(runner, NULL, 0, left);
+    return !runner_must_stop(runner);
+}
+
+gboolean runner_rest(Runner *runner, double seconds, double window)
+{
+    link_flush(runner->link);
+    if (!runner_sleep(runner, seconds - window))
+        return FALSE;
+    runner_sample(runner, FALSE);
+    return runner_sleep(runner, MIN(seconds, window));
+}
+
+gboolean runner_checkpoint(Runner *runner)
+{
+    Link *link = runner->link;
+    if (!link->pause || link->stop)
+        return !runner_must_stop(runner);
+    double paused_at = link_clock(link);
+    runner_event(runner, EVENT_PAUSED, "%s", "");
+    burst_signal(runner->bursts, SIGSTOP);
+    while (link->pause && !link->stop)
+        link_poll(link, NULL, 0, 60);
+    link->excused += link_clock(link) - paused_at;
+    burst_signal(runner->bursts, SIGCONT);
+    g_array_set_size(runner->history, 0);
+    runner_sample(runner, TRUE);
+    runner_event(runner, EVENT_CONTINUED, "%s", "");
+    return !runner_must_stop(runner);
+}
+
+void runner_sample(Runner *runner, gboolean forced)
+{
+    GArray *history = runner->history;
+    LoadSample sample = {.time = clock_now(), .queued = runner->queued};
+    if (!forced && history->len && sample.time - g_array_index(history, LoadSample, history->len - 1).time < TICK)
+        return;
+    g_autofree char *stat = probe_text("/proc/stat");
+    probe_parse_cpu_times(stat, &runner->cpus, &sample.ours, &sample.system);
+    sample.own = probe_process_times(getpid()).cpu;
+    FOR_EACH (Worker, worker, runner->workers) {
+        sample.own += probe_process_times(worker->pid).cpu;
+        sample.queued += worker_queued(worker);
+    }
+    g_array_append_val(history, sample);
+    runner->memory_use = probe_memory_use();
+    runner->frequency = probe_frequency(&runner->cpus);
+    runner->temperature = runner->thermometer ? probe_number("%s", runner->thermometer) / 1000 : NAN;
+}
+
+const char *runner_done(const Runner *runner, const PlannedBlock *block)
+{
+    g_autofree char *key = serve_block_key(block);
+    return g_hash_table_lookup(runner->done, key);
+}

@@ -1,0 +1,55 @@
+/* The runner: the process that measures one context, on that context's machine. Private to measure/. */
+#pragma once
+
+#include "measure/energy.h"
+#include "measure/gate.h"
+#include "measure/link.h"
+#include "plan/schedule.h"
+
+typedef struct {
+    Link *link;
+    Plan *plan;
+    const Context *context;
+    int pass;
+    GHashTable *done;  /* the stream's key of each block that is measured already, to its estimate as text */
+    GHashTable *known; /* what earlier passes declared, by subject */
+    char *hardware, *thermometer, *throttle_file;
+    cpu_set_t cpus;
+    GArray *bursts;
+    Meter *meter;
+    double deadline; /* on link_clock, of a comparison's hard cap */
+    int blocks_started;
+
+    GPtrArray *workers;                        /* that are alive */
+    double queued;                             /* seconds, of workers that have ended and of commands */
+    GArray *history;                           /* of LoadSample */
+    double memory_use, frequency, temperature; /* at the last sample */
+} Runner;
+
+void runner_event(Runner *runner, Event event, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Whether it was told to stop, or a hard cap has passed. */
+gboolean runner_must_stop(const Runner *runner);
+
+/* As link_poll, keeping the energy counters read. */
+void runner_poll(Runner *runner, struct pollfd *watched, int count, double seconds);
+
+/* FALSE if it must stop. */
+gboolean runner_sleep(Runner *runner, double seconds);
+
+/* The same, but leaves a sample of the load that is WINDOW old when it returns. */
+gboolean runner_rest(Runner *runner, double seconds, double window);
+
+/* Waits out a pause. FALSE if it must stop. */
+gboolean runner_checkpoint(Runner *runner);
+
+/* Adds to the history; unless FORCED, not if the last sample is newer than a tick. */
+void runner_sample(Runner *runner, gboolean forced);
+
+/* The estimate of a block that an earlier pass measured, or NULL. */
+const char *runner_done(const Runner *runner, const PlannedBlock *block);
+
+/* Each measures its kind of plan, and returns the event that ends the pass, with its DETAIL. */
+Event runner_measure_grid(Runner *runner, GString *detail);
+Event runner_measure_pairs(Runner *runner, GString *detail);
+Event runner_measure_costs(Runner *runner, GString *detail);

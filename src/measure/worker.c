@@ -1,0 +1,295 @@
+#include "measure/worker.h"
+
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "measure/children.h"
+#include "measure/launch.h"
+#include "measure/stream.h"
+
+static const double GRACE_SECONDS = 0.1; /* between asking a process to end and killing it */
+static const double CLEANUP_AFTER_STOP = 5;
+
+static void open_pipe(int ends[2], int ours)
+{
+    if (!g_unix_open_pipe(ends, FD_CLOEXEC, NULL))
+        ends[0] = ends[1] = -1;
+    g_unix_set_fd_nonblocking(ends[ours], TRUE, NULL);
+}
+
+Worker *worker_new(Runner *runner, Configuration configuration)
+{
+    Worker *worker = g_new0(Worker, 1);
+    worker->runner = runner;
+    worker->configuration = configuration;
+    worker->folder = launch_folder(runner->plan, runner->context, configuration.scenario);
+    worker->environment = launch_environment(runner->plan, runner->context, configuration);
+    worker->inbox = g_string_new(NULL);
+    worker->error_tail = g_string_new(NULL);
+    open_pipe(worker->output, 0);
+    open_pipe(worker->errors, 0);
+    fcntl(worker->output[0], F_SETPIPE_SZ, 1 << 20); /* so that a talkative command seldom waits for us */
+    return worker;
+}
+
+static void drain(Worker *worker)
+{
+    stream_drain(worker->output[0], worker->digest, NULL);
+    stream_drain(worker->errors[0], NULL, worker->error_tail);
+}
+
+/* Waits for DESCRIPTOR, which may be -1, or for a child's change of state. TRUE if DESCRIPTOR is ready. */
+static gboolean wait_draining(Worker *worker, int descriptor, double seconds)
+{
+    struct pollfd watched[] = {{.fd = descriptor}, {.fd = worker->output[0]}, {.fd = worker->errors[0]}};
+    runner_poll(worker->runner, watched, G_N_ELEMENTS(watched), seconds);
+    if (watched[1].revents || watched[2].revents)
+        drain(worker);
+    return watched[0].revents != 0;
+}
+
+static gboolean ends_within(Worker *worker, pid_t process, double seconds, int *status)
+{
+    for (double until = clock_now() + seconds; waitpid(process, status, WNOHANG) == 0;) {
+        if (clock_now() >= until)
+            return FALSE;
+        wait_draining(worker, -1, until - clock_now());
+    }
+    return TRUE;
+}
+
+static int end_process(Worker *worker, double patience)
+{
+    int status = 0;
+    pid_t process = worker->pid;
+    worker->runner->queued += worker_queued(worker);
+    g_ptr_array_remove(worker->runner->workers, worker);
+    worker->pid = 0;
+    close(worker->requests);
+    if (!ends_within(worker, process, patience, &status)) {
+        kill(process, SIGTERM);
+        if (!ends_within(worker, process, GRACE_SECONDS, &status)) {
+            kill(process, SIGKILL);
+            waitpid(process, &status, 0);
+        }
+    }
+    close(worker->replies);
+    close(worker->requests_reader);
+    return status;
+}
+
+/* CAUSE, and the end of what was written to standard error. */
+static gboolean fail_with_excerpt(Worker *worker, int code, const char *cause, GError **error)
+{
+    drain(worker);
+    g_autofree char *excerpt = text_excerpt(worker->error_tail->str, worker->error_tail->len);
+    g_autofree char *shown = text_fit(cause, 500);
+    g_set_error(error, NOISEFLOOR_ERROR, code, "%s%s%s", shown, *excerpt ? ": " : "", excerpt);
+    return FALSE;
+}
+
+static gboolean within_limits(Worker *worker, double started, double seconds, GError **error)
+{
+    if (runner_must_stop(worker->runner) && !worker->cleaning_up)
+        g_set_error(error, NOISEFLOOR_ERROR, ERROR_STOPPED, "stopped");
+    else if (link_clock(worker->runner->link) - started >= seconds)
+        fail_with_excerpt(worker, ERROR_TIMEOUT, format_short("timed out after %s", format_seconds(seconds).s).s,
+                          error);
+    else
+        return TRUE;
+    return FALSE;
+}
+
+/* Ctrl-C reaches the whole process group, but it is the runner that must wind things up. */
+static void prepare_worker(void *unused)
+{
+    (void)unused;
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    signal(SIGINT, SIG_IGN);
+}
+
+static void prepare_step(void *unused)
+{
+    (void)unused;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setsid();
+}
+
+gboolean worker_step(Worker *worker, const char *step, const char *command, double seconds, GError **error)
+{
+    if (!command)
+        return TRUE;
+    g_autofree char *filled = launch_fill(command, worker->configuration);
+    const char *arguments[] = {"/bin/sh", "-c", filled, NULL};
+    pid_t process = 0;
+    int status = 0;
+    g_string_truncate(worker->error_tail, 0);
+    gboolean fine = g_spawn_async_with_pipes_and_fds(
+        worker->folder, arguments, (const char *const *)worker->environment, G_SPAWN_DO_NOT_REAP_CHILD, prepare_step,
+        NULL, -1, worker->errors[1], worker->errors[1], NULL, NULL, 0, &process, NULL, NULL, NULL, error);
+    for (double started = link_clock(worker->runner->link); fine && waitpid(process, &status, WNOHANG) == 0;) {
+        fine = within_limits(worker, started, seconds, error);
+        if (fine) {
+            wait_draining(worker, -1, started + seconds - link_clock(worker->runner->link));
+        } else {
+            kill(-process, SIGKILL);
+            waitpid(process, NULL, 0);
+        }
+    }
+    if (fine && status != 0) {
+        g_autofree char *end = children_describe_end(status);
+        fine = fail_with_excerpt(worker, ERROR_RUN, end, error);
+    }
+    if (!fine)
+        g_prefix_error(error, "its %s step failed: ", step);
+    drain(worker);
+    return fine;
+}
+
+static gboolean has_ended(const Worker *worker)
+{
+    siginfo_t state = {0};
+    return waitid(P_PID, (id_t)worker->pid, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid != 0;
+}
+
+static char *await_line(Worker *worker, double seconds, GError **error)
+{
+    double started = link_clock(worker->runner->link);
+    char *line = NULL;
+    while (!(line = stream_take_line(worker->inbox))) {
+        if (worker->inbox->len > REPLY_MOST_BYTES) {
+            fail_run(error, "the worker answered with a line over the limit of %d KiB", REPLY_MOST_BYTES >> 10);
+            return NULL;
+        }
+        if (!within_limits(worker, started, seconds, error))
+            return NULL;
+        gboolean readable =
+            wait_draining(worker, worker->replies, started + seconds - link_clock(worker->runner->link));
+        size_t before = worker->inbox->len;
+        gboolean ended = !readable && has_ended(worker);
+        gboolean open = stream_receive(worker->replies, worker->inbox);
+        if ((!open || (ended && worker->inbox->len == before)) && !runner_must_stop(worker->runner)) {
+            g_autofree char *end = children_describe_end(end_process(worker, GRACE_SECONDS));
+            g_autofree char *cause = g_strdup_printf("the worker ended without an answer, %s", end);
+            fail_with_excerpt(worker, ERROR_RUN, cause, error);
+            return NULL;
+        }
+    }
+    return line;
+}
+
+static Reply *await_reply(Worker *worker, ReplyVerb expected, double seconds, GError **error)
+{
+    g_autofree char *line = await_line(worker, seconds, error);
+    g_autoptr(Reply) reply = line ? reply_parse(line, error) : NULL;
+    if (reply && reply->verb == expected && worker->inbox->len == 0)
+        return g_steal_pointer(&reply);
+    gboolean refused = reply && reply->verb == REPLY_FAILED;
+    if (refused)
+        fail_with_excerpt(worker, ERROR_RUN, text_or(reply_text(reply, "message"), "it failed"), error);
+    else if (reply)
+        fail_run(error, "the worker answered out of turn");
+    if (worker->pid && !(refused && expected == REPLY_DONE))
+        end_process(worker, 0);
+    return NULL;
+}
+
+gboolean worker_start(Worker *worker, double seconds, GError **error)
+{
+    Runner *runner = worker->runner;
+    if (!worker->set_up && !worker_step(worker, "setup", worker->configuration.scenario->setup, INFINITY, error))
+        return FALSE;
+    worker->set_up = TRUE;
+    g_auto(GStrv) arguments = launch_arguments(runner->plan, runner->context, worker->configuration, error);
+    if (!arguments)
+        return FALSE;
+    int requests[2];
+    int replies[2];
+    open_pipe(requests, 1);
+    open_pipe(replies, 0);
+    g_string_truncate(worker->inbox, 0);
+    g_string_truncate(worker->error_tail, 0);
+    gboolean started = g_spawn_async_with_pipes_and_fds(
+        worker->folder, (const char *const *)arguments, (const char *const *)worker->environment,
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP, prepare_worker, NULL, -1, worker->output[1],
+        worker->errors[1], (int[]){requests[0], replies[1]}, (int[]){3, 4}, 2, &worker->pid, NULL, NULL, NULL, error);
+    close(replies[1]);
+    worker->requests = requests[1];
+    worker->requests_reader = requests[0];
+    worker->replies = replies[0];
+    if (!started) {
+        close(requests[0]);
+        close(requests[1]);
+        close(replies[0]);
+        return FALSE;
+    }
+    g_ptr_array_add(runner->workers, worker);
+    reply_free(worker->ready);
+    worker->ready = await_reply(worker, REPLY_READY, seconds, error);
+    return worker->ready != NULL;
+}
+
+Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **error)
+{
+    Short request = format_short("run%s\n", fields);
+    g_string_truncate(worker->error_tail, 0);
+    if (write(worker->requests, request.s, strlen(request.s)) < 0) {
+        end_process(worker, 0);
+        fail_run(error, "the worker does not read its requests");
+        return NULL;
+    }
+    Reply *reply = await_reply(worker, REPLY_DONE, seconds, error);
+    if (worker->digest)
+        drain(worker);
+    return reply;
+}
+
+gboolean worker_was_suspended(const Worker *worker)
+{
+    siginfo_t state = {0};
+    return waitid(P_PID, (id_t)worker->pid, &state, WSTOPPED | WCONTINUED | WNOHANG) == 0 && state.si_pid != 0;
+}
+
+double worker_queued(const Worker *worker)
+{
+    double seconds = worker->configuration.scenario->command ? 0 : probe_queued(worker->pid);
+    return isnan(seconds) ? 0 : seconds;
+}
+
+gboolean worker_finish(Worker *worker, GError **error)
+{
+    if (worker->pid)
+        end_process(worker, GRACE_SECONDS);
+    if (!worker->set_up)
+        return TRUE;
+    worker->set_up = FALSE;
+    worker->cleaning_up = runner_must_stop(worker->runner);
+    return worker_step(worker, "cleanup", worker->configuration.scenario->cleanup,
+                       worker->cleaning_up ? CLEANUP_AFTER_STOP : INFINITY, error);
+}
+
+void worker_free(Worker *worker)
+{
+    if (!worker)
+        return;
+    worker_finish(worker, NULL);
+    if (worker->runner->workers->len == 0)
+        children_sweep(worker->runner->bursts);
+    for (int end = 0; end < 2; end++) {
+        close(worker->output[end]);
+        close(worker->errors[end]);
+    }
+    g_string_free(worker->inbox, TRUE);
+    g_string_free(worker->error_tail, TRUE);
+    reply_free(worker->ready);
+    g_strfreev(worker->environment);
+    g_free(worker->output_hash);
+    g_free(worker->folder);
+    g_free(worker);
+}

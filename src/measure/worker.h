@@ -1,0 +1,49 @@
+/* The runner's end of one worker process, and the untimed steps around it. */
+#pragma once
+
+#include "measure/reply.h"
+#include "measure/runner.h"
+
+/* Besides ERROR_RUN: the worker or a step ran out of time, or the runner must stop. */
+enum { ERROR_TIMEOUT = 101, ERROR_STOPPED };
+
+typedef struct {
+    Runner *runner;
+    Configuration configuration;
+    char *folder;
+    GStrv environment;
+    pid_t pid; /* 0 unless it is alive */
+    int requests, replies;
+    int requests_reader;      /* kept open, so that asking a dead worker raises no SIGPIPE */
+    int output[2], errors[2]; /* pipes that the worker and the steps share */
+    GString *inbox, *error_tail;
+    GChecksum *digest; /* of standard output, while it is being hashed */
+    Reply *ready;
+    char *output_hash; /* of a command, from its untimed run */
+    gboolean set_up, cleaning_up;
+} Worker;
+
+/* Starts no process yet. */
+Worker *worker_new(Runner *runner, Configuration configuration);
+
+/* Ends the process, and runs the clean-up step if the set-up step ran. FALSE if that fails. */
+gboolean worker_finish(Worker *worker, GError **error);
+
+void worker_free(Worker *worker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
+
+/* Runs COMMAND by the shell, in the worker's folder and environment. NULL is nothing to do. */
+gboolean worker_step(Worker *worker, const char *step, const char *command, double seconds, GError **error);
+
+/* Runs the set-up step, starts the process and waits until it is ready. */
+gboolean worker_start(Worker *worker, double seconds, GError **error);
+
+/* Sends `run` with FIELDS, and returns `done`. The worker is still alive after an error only if it answered `failed`.
+ */
+Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **error);
+
+/* Whether it was stopped or continued since the last call. */
+gboolean worker_was_suspended(const Worker *worker);
+
+/* Seconds that it has waited for a CPU; a command reports its own. */
+double worker_queued(const Worker *worker);
