@@ -1,0 +1,65 @@
+/* A paired comparison, analysed under the design that was declared for it. */
+#pragma once
+
+#include "record/rounds.h"
+#include "report/document.h"
+
+/* One variant against the first of its group. */
+typedef struct {
+    const Rounds *rounds;
+    guint variant;
+    const char *group;     /* NULL outside a suite */
+    const char *labels[2]; /* of the first variant, and of this one */
+    gboolean declared;     /* the others of a fixed design are descriptive */
+    GArray *differences;   /* of double, by kept block: B - A when fixed, and B/A - 1 when sequential */
+    GArray *kept;          /* of guint: the round of each */
+    double medians[2];
+    Evidence evidence;                             /* sequential */
+    Interval primary, sensitivity, hodges_lehmann; /* fixed */
+    double margin;                                 /* in the unit of the differences; 0 for none */
+    double drift;                                  /* Spearman's rho against the block's number */
+    double when_first, when_second; /* the median difference when this variant ran before the first one, and after */
+    double resolution;
+    guint below_resolution;
+    Call call;
+    Proof proof;
+    gboolean has_verdict; /* not while a fixed design is incomplete, nor when void */
+    gboolean outputs_differ;
+} Pair;
+
+typedef struct {
+    const Plan *plan; /* NULL for a CSV file */
+    Design design;
+    CompareMetric metric;
+    Unit unit;
+    StoppingRule rule; /* with alpha already shared */
+    double alpha, margin_time;
+    int most_dropped;
+    guint planned_blocks; /* of a fixed design */
+    gboolean same_output;
+    Event state; /* EVENT_FINISHED, EVENT_STOPPED, EVENT_FAILED, or earlier while it runs */
+    char *detail;
+    gboolean is_void;
+    GPtrArray *rounds; /* of each group */
+    GPtrArray *pairs;
+    GPtrArray *dropped; /* a line for each dropped block */
+    GPtrArray *context; /* lines on the machine, commits and inputs */
+} Comparison;
+
+Comparison *comparison_of_record(const Record *record);
+
+/* A paired CSV file as a fixed design. NAMES, which may be empty, start with the declared pair;
+ * SETTINGS has the metric, margin and requirement. */
+Comparison *comparison_of_study(const Study *study, const char *const *names, const CompareSettings *settings,
+                                GError **error);
+
+void comparison_free(Comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+/* Over the declared pairs: refuted if any is, and proved only if all are. */
+Proof comparison_proof(const Comparison *comparison);
+
+gboolean comparison_outputs_differ(const Comparison *comparison);
+
+/* The exit status that it calls for. */
+int comparison_status(const Comparison *comparison);
