@@ -258,11 +258,14 @@ static Table *changes_table(const Comparison *comparison)
     return table;
 }
 
-static void add_details(Document *report, const Comparison *comparison, const Pair *pair)
+char *comparison_details(const Comparison *comparison, const Pair *pair)
 {
     Unit unit = difference_unit(comparison);
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (comparison->design == DESIGN_FIXED) {
+    GString *text = g_string_new(NULL);
+    if (comparison->design == DESIGN_SEQUENTIAL) {
+        text_list_add(text, "\n", "Total: the sum of %s's runs is %s against %s's.", pair->labels[1],
+                      format_value(unit, pair->evidence.total).s, pair->labels[0]);
+    } else {
         text_list_add(text, "\n", "Sensitivity, over the medians of %s: %s to %s (coverage %s).",
                       format_counted((double)pair->sensitivity.n, "order").s,
                       format_value(unit, pair->sensitivity.low).s, format_value(unit, pair->sensitivity.high).s,
@@ -278,7 +281,7 @@ static void add_details(Document *report, const Comparison *comparison, const Pa
                   format_value(unit, pair->when_second).s);
     text_list_add(text, "\n", "Drift: Spearman's rho of the difference against the block is %s.",
                   format_value(UNIT_CORRELATION, pair->drift).s);
-    document_add(report, PART_PARAGRAPH, "%s", text->str);
+    return g_string_free(text, FALSE);
 }
 
 Document *comparison_report(const Comparison *comparison, const char *command)
@@ -297,8 +300,8 @@ Document *comparison_report(const Comparison *comparison, const char *command)
     FOR_EACH (Pair, pair, comparison->pairs) {
         if (!pair->declared || !pair->has_verdict)
             continue;
-        if (!suite && pair->differences->len)
-            add_details(report, comparison, pair);
+        g_autofree char *details = !suite && pair->differences->len ? comparison_details(comparison, pair) : NULL;
+        document_add(report, PART_PARAGRAPH, "%s", text_or(details, ""));
         document_add_figure(report, comparison_differences(comparison, pair));
         document_add_figure(report, comparison_narrowing(comparison, pair));
     }

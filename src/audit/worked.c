@@ -233,24 +233,30 @@ static Figure *the_label(const Working *working)
     return figure;
 }
 
+static const struct {
+    const char *title;
+    Figure *(*work)(const Working *working);
+    gboolean needs_pairs;
+} steps[WORKED_STEPS] = {
+    {"The claim", the_claim, FALSE},
+    {"Is the record complete, and the output repeatable?", the_record, FALSE},
+    {"Which observations count", the_phase, FALSE},
+    {"Two blocks, and a window in each", two_windows, TRUE},
+    {"How far apart are they?", their_difference, TRUE},
+    [WORKED_DRAWING_STEP] = {"Draw more pairs", many_pairs, TRUE},
+    {"The exact rate", the_exact_rate, TRUE},
+    {"What ignoring blocks would have said", ignoring_blocks, TRUE},
+    {"Are there enough observations?", enough_observations, TRUE},
+    {"The label and the sentence", the_label, FALSE},
+};
+
+const char *worked_title(int index)
+{
+    return steps[index].title;
+}
+
 Step *worked_step(const Subject *subject, int index, size_t draws)
 {
-    static const struct {
-        const char *title;
-        Figure *(*work)(const Working *working);
-        gboolean needs_pairs;
-    } steps[WORKED_STEPS] = {
-        {"The claim", the_claim, FALSE},
-        {"Is the record complete, and the output repeatable?", the_record, FALSE},
-        {"Which observations count", the_phase, FALSE},
-        {"Two blocks, and a window in each", two_windows, TRUE},
-        {"How far apart are they?", their_difference, TRUE},
-        [WORKED_DRAWING_STEP] = {"Draw more pairs", many_pairs, TRUE},
-        {"The exact rate", the_exact_rate, TRUE},
-        {"What ignoring blocks would have said", ignoring_blocks, TRUE},
-        {"Are there enough observations?", enough_observations, TRUE},
-        {"The label and the sentence", the_label, FALSE},
-    };
     g_autoptr(Analysis) analysis = analysis_new(subject->series, subject->lens);
     Working working = {subject,
                        subject->series,
@@ -266,7 +272,7 @@ Step *worked_step(const Subject *subject, int index, size_t draws)
         estimates_draw(analysis->estimates, PAIRING_CROSS_BLOCK, draws, method()->seed, &working.pair);
     working.differences = differences;
     Step *step = g_new(Step, 1);
-    *step = (Step){steps[index].title, .support = working.verdict.support};
+    *step = (Step){analysis->estimates->lens, .support = working.verdict.support};
     if (differences || !steps[index].needs_pairs) {
         step->figure = steps[index].work(&working);
     } else {

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { MOST_NAMES_LISTED = 12 };
+enum { MOST_NAMES_LISTED = 14 };
 
 static void set_error(GError **error, ErrorCode code, const char *format, va_list arguments) G_GNUC_PRINTF(3, 0);
 

@@ -43,5 +43,6 @@ char *path_resolve(const char *path, const char *base)
 {
     if (path[0] == '~' && (path[1] == '/' || !path[1]))
         return g_build_filename(g_get_home_dir(), path + 1, NULL);
-    return g_canonicalize_filename(path, base);
+    g_autofree char *start = g_canonicalize_filename(base ? base : ".", NULL);
+    return g_canonicalize_filename(path, start);
 }

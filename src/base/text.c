@@ -126,7 +126,7 @@ const char *text_nearest(const char *text, const char *const *names)
     const char *nearest = NULL;
     size_t least = G_MAXSIZE;
     for (; *names; names++) {
-        size_t distance = g_str_has_prefix(*names, text) ? 1 : edit_distance(text, *names);
+        size_t distance = g_str_has_prefix(*names, text) ? 0 : edit_distance(text, *names);
         if (distance < least) {
             least = distance;
             nearest = *names;

@@ -64,6 +64,13 @@ gboolean scenarios_add_python(GPtrArray *scenarios, const char *file, GError **e
     return add_with(scenarios, "python", file, error);
 }
 
+gboolean scenarios_add_line(GPtrArray *scenarios, const char *text, GError **error)
+{
+    g_autofree char *program = g_find_program_in_path(text);
+    gboolean python = g_str_has_suffix(text, ".py") && !strchr(text, ' ') && !program;
+    return (python ? scenarios_add_python : scenarios_add_typed)(scenarios, text, error);
+}
+
 /* The one variant that a value such as "B:NAME=1" is for, or -1. */
 static int addressee(const Setting *setting)
 {

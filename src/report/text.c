@@ -4,7 +4,7 @@
 #include "base/each.h"
 #include "report/document.h"
 
-enum { GAP = 2, NARROWEST_TEXT = 12 };
+enum { GAP = 2, NARROWEST_TEXT = 12, NARROWEST_KEY = 4 };
 
 typedef struct {
     guint index;
@@ -112,7 +112,8 @@ static GArray *measure_columns(const Table *table, GString *shared)
 
 static void write_parts(GString *out, const Table *table, GArray *all, int width)
 {
-    narrow(all, TRUE, MAX(width * 3 / 5, width - total_width(all, FALSE) + total_width(all, TRUE)), NARROWEST_TEXT);
+    int room_for_values = MIN(total_width(all, FALSE) - total_width(all, TRUE), MAX(width / 4, 18));
+    narrow(all, TRUE, width - room_for_values, NARROWEST_KEY);
     g_autoptr(GArray) part = g_array_new(FALSE, FALSE, sizeof(Shown));
     for (guint i = 0; i < all->len; i++)
         if (g_array_index(all, Shown, i).key)

@@ -16,6 +16,7 @@ from typing import Any
 from . import frameworks
 
 PATH_SEPARATOR = "\x1f"
+PRELOADED = frozenset(sys.modules)  # by the interpreter's own start-up, and by this worker
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Workload:
         installed = [Path(p).resolve() for p in (sys.prefix, sys.base_prefix, Path(__file__).parent.parent)]
         found: dict[str, list[str]] = {"own": [], "namesakes": [], "other": []}
         for name, module in list(sys.modules.items()):
-            file = vars(module).get("__file__") if inspect.ismodule(module) else None
+            file = vars(module).get("__file__") if inspect.ismodule(module) and name not in PRELOADED else None
             if not isinstance(file, str) or not os.path.isabs(file) or (path := Path(file).resolve()) == self.file:
                 continue
             library = "site-packages" in path.parts or any(path.is_relative_to(root / "lib") for root in installed)

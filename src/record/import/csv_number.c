@@ -46,9 +46,10 @@ static gboolean read_with(const char *text, char mark, double *number, double *u
     memcpy(plain + length, text, tail);
     plain[length + tail] = '\0';
     const char *unit = text + tail + strspn(text + tail, " ");
-    if (*unit)
-        *unit_ns = time_unit_ns(unit);
-    return parse_number(plain, number) && (!*unit || *unit_ns > 0);
+    if (!parse_number(plain, number) || (*unit && time_unit_ns(unit) == 0))
+        return FALSE;
+    *unit_ns = *unit ? time_unit_ns(unit) : *unit_ns;
+    return TRUE;
 }
 
 gboolean csv_number(const char *text, long line, Decimals *decimals, double *number, double *unit_ns, GError **error)

@@ -1,0 +1,140 @@
+#include <glob.h>
+
+#include "audit/verdicts.h"
+#include "base/each.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/reading.h"
+
+static const char *const side_names[] = {"baseline", "candidate"};
+
+/* A file, a pattern, or several of either with commas between. */
+static gboolean add_files(GPtrArray *files, const char *text)
+{
+    g_auto(GStrv) patterns = g_strsplit(text, ",", g_file_test(text, G_FILE_TEST_EXISTS) ? 1 : -1);
+    guint before = files->len;
+    for (char **pattern = patterns; *pattern; pattern++) {
+        glob_t found = {0};
+        if (g_file_test(*pattern, G_FILE_TEST_EXISTS) || glob(*pattern, GLOB_TILDE, NULL, &found) != 0)
+            g_ptr_array_add(files, g_strdup(*pattern));
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            g_ptr_array_add(files, g_strdup(found.gl_pathv[i]));
+        globfree(&found);
+    }
+    return files->len > before && g_file_test(files->pdata[before], G_FILE_TEST_EXISTS);
+}
+
+/* Operands that follow a side's option are its files too, as when the shell has expanded a pattern. */
+static gboolean files_of_sides(const Arguments *arguments, GPtrArray *sides[2])
+{
+    int side = -1;
+    gboolean exist = TRUE;
+    FOR_EACH (Given, given, arguments->given) {
+        if (given->option)
+            side = text_index(given->option->name, (const char *const[]){side_names[0], side_names[1], NULL});
+        if (side >= 0)
+            exist = add_files(sides[side], given->value) && exist;
+        else if (!given->option)
+            return FALSE;
+    }
+    return exist || arguments->operands->len == 0;
+}
+
+static const Series *counterpart(const Series *series, const Query *candidates, guint baselines)
+{
+    const Series *found = NULL;
+    guint namesakes = 0;
+    FOR_EACH (Series, other, candidates->series) {
+        if (other->id.scenario != series->id.scenario || other->id.threads != series->id.threads)
+            continue;
+        if (other->id.condition == series->id.condition && other->id.context == series->id.context)
+            return other;
+        found = other;
+        namesakes++;
+    }
+    if (baselines == 1 && candidates->series->len == 1)
+        return candidates->series->pdata[0];
+    return namesakes == 1 ? found : NULL;
+}
+
+static gboolean claim_between_files(Claims *claims, const Arguments *arguments, GPtrArray *files[2], GError **error)
+{
+    g_autoptr(Inputs) before = reading_open(arguments, (const char *const *)files[0]->pdata, error);
+    g_autoptr(Inputs) after = before ? reading_open(arguments, (const char *const *)files[1]->pdata, error) : NULL;
+    g_autoptr(Query) baselines = after ? reading_query(arguments, before, error) : NULL;
+    g_autoptr(Query) candidates = baselines ? reading_query(arguments, after, error) : NULL;
+    if (!candidates)
+        return FALSE;
+    g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
+    g_ptr_array_extend(unmatched, candidates->series, NULL, NULL);
+    FOR_EACH (Series, series, baselines->series) {
+        const Series *other = counterpart(series, candidates, baselines->series->len);
+        g_autoptr(GError) failure = NULL;
+        g_ptr_array_remove(unmatched, (void *)other);
+        if (!other)
+            output_remark("'%s' has no counterpart in the candidate.", series->id.scenario);
+        else if (!claims_add_observed(claims, (const Study *[]){before->study, after->study},
+                                      (const Series *[]){series, other}, query_lens(baselines), &failure))
+            output_remark("%s.", failure->message);
+    }
+    FOR_EACH (Series, series, unmatched)
+        output_remark("'%s' has no counterpart in the baseline.", series->id.scenario);
+    return table_rows(claims->table) > 0 ||
+           fail_input(error, "the baseline and the candidate have nothing that can be compared");
+}
+
+static gboolean claim_between_series(Claims *claims, const Arguments *arguments, const Query *query, GError **error)
+{
+    const Series *sides[2];
+    for (int side = 0; side < 2; side++) {
+        sides[side] = claims_select(query, arguments_get(arguments, side_names[side]), error);
+        if (!sides[side])
+            return FALSE;
+    }
+    return claims_add_observed(claims, (const Study *[]){query->study, query->study}, sides, query_lens(query), error);
+}
+
+static gboolean claim_of_inputs(Claims *claims, const Arguments *arguments, double difference, GError **error)
+{
+    g_autoptr(Inputs) inputs = reading_open(arguments, arguments_operands(arguments), error);
+    if (inputs && inputs->record && plan_compares(inputs->record->plan) && !arguments_get(arguments, "baseline")) {
+        g_autoptr(Comparison) comparison = comparison_of_record(inputs->record);
+        claims_add_compared(claims, comparison, difference);
+        return !comparison->is_void || fail_run(error, "the comparison is void: %s", comparison->detail);
+    }
+    g_autoptr(Query) query = inputs ? reading_query(arguments, inputs, error) : NULL;
+    if (!query)
+        return FALSE;
+    if (query->metric_count > 1 || query->rule_count > 1)
+        return fail_input(error, "a claim has one metric and one rule");
+    if (arguments_get(arguments, "baseline"))
+        return claim_between_series(claims, arguments, query, error);
+    if (isnan(difference))
+        return fail_input(error, "say what is claimed: --difference 8%%, or --baseline X --candidate Y");
+    FOR_EACH (Series, series, query->series)
+        claims_add_stated(claims, query->study, series, query_lens(query), difference);
+    return TRUE;
+}
+
+int command_claim(const Arguments *arguments, GError **error)
+{
+    Format format = FORMAT_TEXT;
+    double difference = NAN;
+    const char *stated = arguments_get(arguments, "difference");
+    gboolean sided = arguments_get(arguments, "baseline") != NULL;
+    if (!output_format(arguments, &format, error))
+        return 1;
+    if (stated && !(parse_percent(stated, &difference) && difference > 0 && difference <= 2))
+        return fail_input(error, "--difference takes a percentage above 0 and up to 200, not '%s'", stated);
+    if (sided != (arguments_get(arguments, "candidate") != NULL) || (sided && stated))
+        return fail_input(error, "give either --difference, or both --baseline and --candidate");
+    g_autoptr(Claims) claims = claims_new();
+    g_autoptr(GPtrArray) before = g_ptr_array_new_null_terminated(4, g_free, TRUE);
+    g_autoptr(GPtrArray) after = g_ptr_array_new_null_terminated(4, g_free, TRUE);
+    GPtrArray *files[] = {before, after};
+    gboolean worded = sided && files_of_sides(arguments, files) ? claim_between_files(claims, arguments, files, error)
+                                                                : claim_of_inputs(claims, arguments, difference, error);
+    return !worded || !output_result(claims->document, claims->table, format, error);
+}

@@ -1,0 +1,40 @@
+/* The commands that open the console. */
+#include "console.h"
+
+#include "base/error.h"
+#include "base/paths.h"
+#include "cli/commands.h"
+#include "cli/reading.h"
+#include "record/store.h"
+
+int command_console(const Arguments *arguments, GError **error)
+{
+    (void)arguments;
+    return !console_run(NULL, CONSOLE_SETUP, error);
+}
+
+static int open_on(const Arguments *arguments, const char *const *paths, ConsoleStart start, GError **error)
+{
+    ImportOptions options = reading_options(arguments);
+    Inputs *inputs = inputs_open(paths, &options, error);
+    return !inputs || !console_run(inputs, start, error);
+}
+
+int command_view(const Arguments *arguments, GError **error)
+{
+    if (arguments->operands->len)
+        return open_on(arguments, arguments_operands(arguments), CONSOLE_INPUTS, error);
+    g_auto(GStrv) records = store_list();
+    if (!*records)
+        return fail_input(error, "there is no record yet; name a file of results, or make one with `noisefloor run`");
+    const char *chosen = records[0];
+    for (char **record = records + g_strv_length(records); record-- > records;)
+        chosen = store_writer(*record) ? *record : chosen;
+    return open_on(arguments, (const char *[]){chosen, NULL}, CONSOLE_INPUTS, error);
+}
+
+int command_example(const Arguments *arguments, GError **error)
+{
+    g_autofree char *example = path_of_conf("example");
+    return open_on(arguments, (const char *[]){example, NULL}, CONSOLE_EXAMPLE, error);
+}

@@ -1,0 +1,18 @@
+/* A run's progress on standard error: a bar on a terminal, and plain lines elsewhere. */
+#pragma once
+
+#include "record/record.h"
+
+typedef struct {
+    Record *record;
+    gboolean quiet, terminal, shown;
+    double estimate; /* of the whole run, in seconds, until its pace is known; or 0 */
+    double started;
+    int tenths_told;
+} ProgressBar;
+
+/* These are an Audience's tick and event. */
+void progress_tick(void *bar);
+void progress_event(const char *context, Event event, const char *detail, void *bar);
+
+void progress_clear(ProgressBar *bar);

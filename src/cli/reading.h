@@ -1,0 +1,13 @@
+/* From the command line to inputs, and to what is asked of them. */
+#pragma once
+
+#include "audit/query.h"
+#include "cli/options.h"
+#include "record/inputs.h"
+
+ImportOptions reading_options(const Arguments *arguments);
+
+/* Opens PATHS, and tells their notes on standard error. */
+Inputs *reading_open(const Arguments *arguments, const char *const *paths, GError **error);
+
+Query *reading_query(const Arguments *arguments, const Inputs *inputs, GError **error);

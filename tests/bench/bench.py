@@ -1,0 +1,36 @@
+"""usage: bench.py [SECTION...]   Prints each result beside its target. Run it on an idle machine."""
+
+import pathlib
+import sys
+import tempfile
+
+sys.path.insert(0, str(pathlib.Path(__file__).resolve().parent.parent))
+
+import bench_audit  # noqa: E402
+import bench_compare  # noqa: E402
+import bench_console  # noqa: E402
+import bench_harness  # noqa: E402
+from harness import Home  # noqa: E402
+
+SECTIONS = {
+    "kernels": bench_harness.kernels,
+    "gate": bench_harness.gate,
+    "commands": bench_harness.commands,
+    "frameworks": bench_harness.frameworks,
+    "remote": bench_harness.remote,
+    "audit": bench_audit.audit,
+    "tables": bench_audit.tables,
+    "readers": bench_audit.readers,
+    "tabs": bench_console.tabs,
+    "watching": bench_console.watching,
+    "compare": bench_compare.spin,
+    "programs": bench_compare.programs,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - SECTIONS.keys():
+        sys.exit(f"unknown sections {sorted(unknown)}; there are: {' '.join(SECTIONS)}")
+    for name in sys.argv[1:] or SECTIONS:
+        print(name, flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            SECTIONS[name](Home(folder))

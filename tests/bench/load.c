@@ -1,0 +1,68 @@
+/* Workloads of known cost, and the bare loops that the harness is measured against.
+ *   spin N               N dependent steps: 8000000 take about 8 ms
+ *   burst SEED SECONDS   busy and idle in turn, for exponential spans with a mean of half a second
+ *   clock                prints the cost of one clock read, in ns
+ *   spawn N PATH         prints the median ns of N rounds of vfork, exec and wait4 */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "timing.h"
+
+static void spin(long steps)
+{
+    uint64_t state = 3;
+    while (steps-- > 0) {
+        state = state * UINT64_C(0x9e3779b97f4a7c15) + 7;
+        __asm__ volatile("" : "+r"(state));
+    }
+}
+
+static void burst(long seed, long seconds)
+{
+    srand48(seed);
+    int64_t edge = clock_ns(CLOCK_MONOTONIC);
+    for (int64_t end = edge + seconds * 1000000000, busy = 1; edge < end; busy = !busy) {
+        edge += (int64_t)(-5e8 * log1p(-drand48()));
+        while (busy && clock_ns(CLOCK_MONOTONIC) < edge)
+            continue;
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &(struct timespec){edge / 1000000000, edge % 1000000000}, NULL);
+    }
+}
+
+static void read_clock_often(void *unused)
+{
+    (void)unused;
+    for (int i = 0; i < 1000; i++)
+        clock_ns(CLOCK_MONOTONIC);
+}
+
+static void spawn(void *argv)
+{
+    // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    pid_t child = vfork();
+    if (child == 0) {
+        execv(*(char **)argv, argv);
+        _exit(127);
+    }
+    // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    wait4(child, NULL, 0, NULL);
+}
+
+int main(int argc, char **argv)
+{
+    long number = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
+    if (argc == 3 && strcmp(argv[1], "spin") == 0)
+        spin(number);
+    else if (argc == 4 && strcmp(argv[1], "burst") == 0)
+        burst(number, strtol(argv[3], NULL, 10));
+    else if (argc == 2 && strcmp(argv[1], "clock") == 0)
+        printf("%g\n", median_ns(read_clock_often, NULL, NULL, 200) / 1000);
+    else if (argc == 4 && strcmp(argv[1], "spawn") == 0)
+        printf("%g\n", median_ns(spawn, NULL, argv + 3, (size_t)number));
+    else
+        return 2;
+    return 0;
+}

@@ -1,0 +1,180 @@
+"""Verdicts are tested on workers that report scripted times, so that they do not depend on the machine."""
+
+import collections
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+from harness import FIXTURES, wait_until
+
+ONCE = "compare --observations 1"
+
+
+def quick_variant(home, name, nanoseconds):
+    """As Home.scripted, but in shell: a comparison starts hundreds of them."""
+    home.write(name, f"""\
+        echo ready >&4
+        echo >> {name}.count
+        n=$(wc -l < {name}.count)
+        while read -r _ <&3; do printf 'done\\twall_ns=%s\\tcpu_ns=0\\n' $(({nanoseconds})) >&4; done
+        """)
+    home.conf(f"scenarios/{name}", f"worker: sh {name}")
+    return name
+
+
+@pytest.fixture
+def variants(home):
+    for name, nanoseconds in (("base", "100000"), ("slow", "102000 + n % 5"), ("same", "99998 + n % 5"), ("spiky", "100000 * (1 + 2 * (n % 5 == 0))")):
+        quick_variant(home, name, nanoseconds)
+    return home
+
+
+@pytest.mark.parametrize("file,pair,margin", [("archives", "tar zip", None), ("order-effect", "a b", None), ("order-effect", "a c", 50000)])
+def test_the_fixed_design_agrees_with_brute_force(home, file, pair, margin):
+    want = json.loads((FIXTURES / "oracle" / f"{file}-{pair.replace(' ', '-')}.json").read_text())
+    got = home.json(f"compare --from {FIXTURES}/{file}.csv {pair} {f'--margin {margin}ns' if margin else ''}")["comparisons"][0]
+    assert got["verdict"] == want["verdict"]
+    assert [got[key] for key in ("estimate", "spearman", "hodges_lehmann")] == pytest.approx([want["estimate"], want["spearman"], want["hodges_lehmann"]])
+    for ours, theirs in (("", "primary"), ("sensitivity_", "sensitivity")):
+        assert [got[ours + key] for key in ("low", "high", "coverage")] == pytest.approx([want[theirs][key] for key in ("low", "high", "coverage")])
+
+
+def test_the_answer_comes_first_and_a_record_repeats_it(variants):
+    result = variants.run(f"{ONCE} base slow -o r")
+    assert result.stdout.startswith("B is 2.0% slower than A (95% interval 2.0 to 2.0%, ")
+    assert "at least" in result.stderr and "at most" in result.stderr
+    assert variants.run("compare --from r").stdout == result.stdout
+    assert "recorded design" in variants.refused("compare --from r --margin 5%")
+
+
+def test_equivalence_takes_sixty_blocks_and_variants_share_alpha(variants):
+    same, slow = variants.json(f"{ONCE} base same slow")["comparisons"]
+    assert (same["verdict"], slow["verdict"], same["blocks"], same["coverage"]) == ("equivalent", "slower", 60, 0.975)
+    assert slow["low"] <= slow["estimate"] == pytest.approx(1.02, abs=1e-4)
+
+
+def test_rare_slow_runs_lead_the_answer(variants):
+    variants.conf("method", "compare: {budget: 1ms, least_blocks: 30, least_time: 1h}")
+    text = variants.run(f"{ONCE} base spiky").stdout
+    assert text.startswith("In total B took 40.0% more wall time than A") and "unresolved because" in text
+
+
+@pytest.mark.parametrize("line,status", [
+    ("base slow --require not-slower --margin 5%", 0), ("base slow --require not-slower --margin 1%", 3),
+    ("slow base --require faster --margin 1%", 0), ("base slow --require equivalent --margin 1%", 3),
+    ("base same --require equivalent --margin 1% --max-time 10ms", 4), ("base slow --require faster", 2),
+    ("base slow --fixed --require not-slower --margin 5%", 0),
+])
+def test_requirements_set_the_exit_status(variants, line, status):
+    assert variants.run(f"{ONCE} {line}", status=None).returncode == status
+
+
+def test_a_metric_that_reads_zero_gives_no_ratio(variants):
+    assert "read 0" in variants.run(f"{ONCE} base slow --metric cpu", status=1).stdout
+
+
+def test_the_fixed_plan_is_written_first_and_followed(variants):
+    planned = variants.run(f"{ONCE} --fixed base slow --dry-run").stdout.split("orders: ")[1].split()[:24]
+    declared, twin = variants.json(f"{ONCE} --fixed base slow -o r")["comparisons"]
+    assert (declared["verdict"], declared["k"], twin["declared"], twin["estimate"]) == ("slower", 7, False, 0)
+    letters = "".join("C" if "twin" in row["scenario"] else row["scenario"][0] for row in variants.blocks_done("r"))
+    assert letters == "".join(planned) and set(collections.Counter(planned).values()) == {4}
+
+
+def failing_on(home, *runs):
+    home.write("flaky", f"echo >> count; case $(wc -l < count) in {'|'.join(map(str, runs))}) exit 1;; esac")
+    return "true 'sh flaky'"
+
+
+def test_dropped_blocks_are_listed_and_three_void_the_run(home):
+    report = home.json(f"compare --fixed {failing_on(home, 4, 9)}")
+    assert (report["comparisons"][0]["blocks"], report["comparisons"][0]["k"], len(report["dropped"])) == (22, 6, 2)
+    home.run(f"compare --fixed {failing_on(home, 30)} --require not-slower --margin 10s", status=3)
+    void = home.json(f"compare --fixed {failing_on(home, 55, 56, 57)}", status=1)["comparisons"][0]
+    assert (void["verdict"], void["estimate"]) == ("void", None)
+
+
+@pytest.mark.parametrize("design", ["", "--fixed"])
+def test_a_failure_or_timeout_gives_no_ratio(home, design):
+    home.write("stalls", "echo >> stalled; [ $(wc -l < stalled) -lt 4 ] || sleep 1000")
+    for line in ("true false", "true 'sh stalls' --timeout 2"):
+        result = home.run(f"compare {design} {line}", status=1)
+        assert result.stdout.startswith("No verdict") and "%" not in result.stdout and not home.processes()
+
+
+def test_inputs_and_outputs_are_watched(home):
+    home.write("in", "x")
+    assert "the input" in home.run("compare --input in true 'echo >> in'", status=1).stdout
+    line = "compare --fixed --output out 'printf a > out' 'printf abc > out'"
+    report = home.json(line)
+    assert [row["output_bytes"] for row in report["variants"]] == [1, 3, 1] and "differ" in report["remarks"]
+    home.run(f"{line} --same-output", status=1)
+    home.run("compare --fixed --same-output 'echo a' 'printf a\\\\n'")
+
+
+def test_one_shell_command_gives_every_side_a_shell(home):
+    assert "through sh -c" in home.run("compare --fixed -o r true 'true | true'").stdout
+    assert (home / "r/manifest.yaml").read_text().count("shell: true") == 3
+
+
+def test_files_recorded_apart_get_no_paired_verdict(home):
+    home.study("a.csv", ["c,k,a,1", "c,k,b,1"])
+    for line in ("a.csv a.csv", "--from a.csv", f"--from {FIXTURES}/archives.csv --from a.csv", f"--from {FIXTURES}/format-1"):
+        assert "noisefloor claim --baseline" in home.refused(f"compare {line}")
+
+
+@pytest.mark.parametrize("design,stopped", [("", "unresolved"), ("--fixed", None)])
+def test_an_interrupted_comparison_resumes(home, design, stopped):
+    base = quick_variant(home, "base", "100000")
+    slow = quick_variant(home, "slow", "110000 + $([ $n != 15 ] || { touch stalled; sleep 1000; }; echo 0)")
+    home.conf("method", "compare: {least_time: 1h}")
+    process = home.start(f"{ONCE} {design} {base} {slow} -o r --format json")
+    wait_until((home / "stalled").exists)
+    process.send_signal(signal.SIGINT)
+    partial = json.loads(process.communicate()[0])["comparisons"][0]
+    assert (partial["verdict"], partial["blocks"], partial["low"] is None) == (stopped, 13, stopped is None)
+    final = home.json("compare --resume r --yes")["comparisons"][0]
+    assert (final["verdict"], final["blocks"]) == ("slower", 24)
+
+
+@pytest.fixture
+def checkouts(home):
+    for name in ("old", "new"):
+        home.write(f"{name}/project.py", f"NAME = {name!r}\n")
+        for words in ("init -q", "add .", "-c user.name=test -c user.email=test@example.org commit -qm first"):
+            subprocess.run(["git", *words.split()], cwd=home / name, check=True)
+    home.write("new/project.py", "NAME = 'edited'\n")
+    home.write("bench.py", "import project\ndef run():\n    return project.NAME\n")
+    return f"compare --python bench.py --interpreter {sys.executable} --dir old --dir new --observations 1"
+
+
+def test_two_checkouts_are_one_command(home, checkouts):
+    report = home.json(f"{checkouts} --fixed --build 'echo >> built' --name before --name after")
+    assert report["comparisons"][0]["outputs_differ"] and report["comparisons"][0]["variant"] == "after"
+    assert [fact["fact"].split()[-1] for fact in report["context"][1:]] == ["(clean)", "(dirty)"]
+    assert (home / "old/built").read_text() == (home / "new/built").read_text() == "\n"
+
+
+def test_both_sides_importing_the_same_code_is_refused(home, checkouts):
+    for name in ("old", "new"):
+        (home / name / "src").mkdir()
+        (home / name / "project.py").rename(home / name / "src/project.py")
+    installed = {"PYTHONPATH": str(home / "new/src")}
+    assert "same project code" in home.run(checkouts, env=installed, status=1).stderr
+    home.run(f"{checkouts} --env PYTHONPATH=src --max-time 1", env=installed)
+
+
+def test_a_suite_has_one_table_and_one_status(home):
+    for folder, costs in (("old", (100, 100)), ("new", (100, 120))):
+        for name, cost in zip("pq", costs):
+            home.write(f"{folder}/{name}", f"echo ready >&4; while read -r _ <&3; do printf 'done\\twall_ns={cost}\\tcpu_ns=1\\n' >&4; done")
+    home.write("suite.yaml", "scenarios:\n  p: {worker: sh p}\n  q: {worker: sh q}\n")
+    report = home.json(f"{ONCE} --preset suite.yaml --dir old --dir new --require not-slower --margin 2%", status=3)
+    assert [(row["group"], row["requirement"], row["coverage"]) for row in report["comparisons"]] == [("p", "proved", 0.975), ("q", "refuted", 0.975)]
+
+
+def test_variants_by_threads_and_environment(home):
+    home.run("compare --fixed --threads 1,2 --env X=a --env X=b --env B:Y=y --env Z=z 'echo $OMP_NUM_THREADS$X$Y$Z >> seen'")
+    assert set((home / "seen").read_text().split()) == {"1az", "2byz"}

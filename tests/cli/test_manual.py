@@ -1,0 +1,103 @@
+"""The manual and the completion agree with the program, and the manual's examples run."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from harness import FIXTURES, PROGRAM, SMALL, SOURCE
+
+PAGES = sorted((SOURCE / "man").iterdir())
+COMMANDS = "view list run audit claim compare".split()
+
+
+def plain(text):
+    for escape, character in (("\\-", "-"), ("\\(aq", "'"), ("\\(ti", "~"), ("\\e", "\\")):
+        text = text.replace(escape, character)
+    return text
+
+
+def examples(page):
+    return [plain(block) for block in re.findall(r"^\.EX\n(.*?)^\.EE", (SOURCE / "man" / page).read_text(), re.S | re.M)]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_pages_format_without_warnings(page, needs):
+    needs(shutil.which("groff"), "groff")
+    assert subprocess.run(["groff", "-t", "-man", "-ww", "-z", "-Tutf8", page], capture_output=True, text=True).stderr == ""
+
+
+def test_help_and_the_manual_have_the_same_options_and_tables(home):
+    helps = "".join(home.run(f"{command} --help").stdout for command in COMMANDS)
+    manual = plain((SOURCE / "man/noisefloor.1").read_text())
+    section = manual[manual.index(".SH OPTIONS"):manual.index(".SH TABLES")]
+    assert set(re.findall("--[a-z-]+", section)) - {"--version"} == set(re.findall("--[a-z-]+", helps))
+    assert max(map(len, helps.splitlines())) <= 80
+    tables = re.search(r"valid: (.*)\)", home.refused("audit --table x")).group(1).split(", ")
+    assert tables == re.findall("^([a-z]+)@", manual, re.M) and all(table in helps for table in tables)
+
+
+def test_every_key_and_column_is_documented():
+    manual = plain("".join(page.read_text() for page in PAGES))
+    fields = "".join((SOURCE / "src/plan" / name).read_text() for name in ("items.c", "plan.c"))
+    headers = ",".join(path.read_text().split("\n")[0] for path in (FIXTURES / "format-1").glob("*.csv"))
+    assert [word for word in re.findall(r'\{"(\w+)", FIELD', fields) + headers.split(",") if word not in manual] == []
+
+
+def shell(home, script, folder="."):
+    env = {**home.env, "PATH": f"{os.path.dirname(PROGRAM)}:{os.path.dirname(sys.executable)}:{os.environ['PATH']}"}
+    return subprocess.run(["bash", "-e", "-c", script], cwd=home / folder, env=env, capture_output=True, text=True)
+
+
+@pytest.fixture
+def project(home):
+    home.conf("conditions/steady", "warmup: 5")
+    home.conf("method", "fit: {observations: 12}\ncompare: {budget: 1ms}")
+    home.write("big.txt", "words " * 1000)
+    home.write("bench.py", "def run(): pass\n")
+    for folder in ("old", "new", "before", "after"):
+        (home / folder).mkdir()
+        shutil.copy(FIXTURES / "peers/pyperf.json", home / folder)
+    home.write("repository/Makefile", "bench: source\n\tinstall source bench\n")
+    home.write("repository/source", "#!/bin/sh\nsleep 0.02\n")
+    shell(home, "git init -b main; git add .; git -c user.name=test -c user.email=test@example.org commit -m first", "repository")
+    return home
+
+
+def commands_of(example):
+    return re.sub(r"^\$ ", "", example, flags=re.M)
+
+
+@pytest.mark.parametrize("index", range(len(examples("noisefloor.1")) - 1))
+def test_the_examples_run(project, index):
+    result = shell(project, commands_of(examples("noisefloor.1")[index]))
+    assert result.returncode == 0 and result.stdout, result.stderr
+
+
+@pytest.mark.parametrize("seconds,passes", [(0.001, True), (0.2, False)])
+def test_the_pull_request_recipe(project, seconds, passes):
+    project.write("repository/source", f"#!/bin/sh\nsleep {seconds}\n")
+    result = shell(project, commands_of(examples("noisefloor.1")[-1]), "repository")
+    assert (result.returncode == 0) == passes and "not-slower" in (project / "repository/comment.md").read_text()
+
+
+def test_the_example_files_work(home):
+    for example in examples("noisefloor-presets.5") + examples("noisefloor-worker.5"):
+        name = example.split("\n")[0].removeprefix("# ")
+        home.write(f"config/noisefloor/{name}" if name.endswith(".yaml") else name, example)
+    assert "pack-9" in home.run("run --dry-run --preset mine --context board --condition careful").stdout
+    home.run(f"run counting --python sorting.py --interpreter {sys.executable} {SMALL} -o r")
+    assert [row["hashes"] for row in home.table("coverage", "r")] == [1, 1]
+
+
+@pytest.mark.parametrize("line,expected", [
+    ("co", "compare"), ("run --dry", "--dry-run"), ("audit --table disp", "dispersion"),
+    ("run --scenario matmul-250,stream-100", "matmul-250,stream-100mb"),
+])
+def test_completion(home, line, expected):
+    words = ["noisefloor", *line.split()]
+    script = f"""set +e; . {SOURCE}/conf/completion.bash; COMP_WORDS=({' '.join(words)}) COMP_CWORD={len(words) - 1}
+        _noisefloor noisefloor {words[-1]} {words[-2]}; echo "${{COMPREPLY[@]}}" """
+    assert shell(home, script).stdout == expected + "\n"

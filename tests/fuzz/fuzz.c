@@ -1,0 +1,104 @@
+/* libFuzzer harnesses, chosen by NOISEFLOOR_FUZZ: import, yaml, record or reply. `make fuzz` runs them.
+ * What a reader accepts goes on through the audit, so that it is tried on whatever can reach it. */
+#include <glib/gstdio.h>
+#include <gsl/gsl_errno.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "audit/comparison_report.h"
+#include "audit/tables.h"
+#include "base/text.h"
+#include "measure/reply.h"
+#include "measure/stream.h"
+#include "plan/catalog.h"
+#include "plan/method.h"
+#include "plan/resolve.h"
+#include "record/inputs.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void audit(const Study *study)
+{
+    g_autoptr(Query) query = query_new(study, NULL);
+    g_ptr_array_set_size(query->series, 1); /* one series needs no threads */
+    const TableKind *const kinds[] = {&claims_table, &coverage_table, &ordering_table};
+    g_autoptr(Document) document = document_new("");
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        document_add_table(document, audit_table(kinds[i], query));
+    g_autoptr(GString) out = g_string_new(NULL);
+    write_text(out, document, 40);
+    if (strchr(out->str, '\033') || !g_utf8_validate(out->str, -1, NULL))
+        abort();
+}
+
+static void fuzz_import(const char *text, size_t size)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Study) study = import_text("/nonexistent/input", text, size, &(ImportOptions){0}, &error);
+    if (!study == !error)
+        abort();
+    if (study)
+        audit(study);
+}
+
+static void fuzz_yaml(const char *text, size_t size)
+{
+    g_autoptr(Node) node = node_parse(text, size, NULL, NULL);
+    g_autoptr(GPtrArray) scenarios = item_list_new(&scenario_kind);
+    if (node)
+        catalog_define(&scenario_kind, node, "name", scenarios, NULL);
+    g_autoptr(Plan) plan = node ? plan_from_node(node, NULL) : NULL;
+    if (!plan || !plan_resolve(plan, NULL))
+        return;
+    g_autoptr(Plan) copy = plan_copy(plan);
+    if (!copy)
+        abort();
+}
+
+/* The input is the record's four files, with form feeds between them. */
+static void fuzz_record(const char *text, size_t size)
+{
+    (void)size;
+    static const char *const names[] = {"manifest.yaml", "attempts.csv", "blocks.csv", "events.csv"};
+    const char *folder = g_getenv("NOISEFLOOR_FUZZ_FOLDER");
+    g_auto(GStrv) files = g_strsplit(text, "\f", G_N_ELEMENTS(names));
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_build_filename(folder, names[i], NULL);
+        g_file_set_contents_full(path, i < g_strv_length(files) ? files[i] : "", -1, G_FILE_SET_CONTENTS_NONE, 0600,
+                                 NULL);
+    }
+    g_autoptr(Inputs) inputs = inputs_open((const char *[]){folder, NULL}, NULL, NULL);
+    if (!inputs)
+        return;
+    audit(inputs->study);
+    g_autoptr(Comparison) comparison =
+        plan_compares(inputs->record->plan) ? comparison_of_record(inputs->record) : NULL;
+    if (comparison)
+        document_free(comparison_report(comparison, NULL));
+}
+
+static void fuzz_reply(const char *text, size_t size)
+{
+    g_autoptr(GString) inbox = g_string_new_len(text, (gssize)size);
+    g_free(text_excerpt(text, size));
+    for (char *line; (line = stream_take_line(inbox)); g_free(line)) {
+        g_autoptr(Reply) reply = reply_parse(line, NULL);
+        if (reply && isinf(reply_number(reply, "wall_ns")))
+            abort();
+        g_free(reply ? reply_output_hash(reply) : NULL);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const char *const names[] = {"import", "yaml", "record", "reply", NULL};
+    static void (*const harnesses[])(const char *, size_t) = {fuzz_import, fuzz_yaml, fuzz_record, fuzz_reply};
+    int chosen = text_index(text_or(g_getenv("NOISEFLOOR_FUZZ"), ""), names);
+    gsl_set_error_handler_off();
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+    if (chosen < 0 || !method_load(NULL))
+        abort();
+    g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)size);
+    harnesses[chosen](text->str, size);
+    return 0;
+}

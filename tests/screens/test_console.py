@@ -1,0 +1,254 @@
+import os
+import re
+import shutil
+import signal
+
+import pytest
+from harness import FIXTURES, wait_until
+from terminal import Pty, Tmux
+
+EXAMPLE_SIZES = [(80, 24), (200, 50)]
+
+
+@pytest.fixture
+def console(home, needs):
+    needs(shutil.which("tmux"), "tmux")
+    home.conf("presets/quick", "scenarios: [mlp-infer-1, mlp-train-16]\nconditions: [fast]\nexecutions: 7\nobservations: 12")
+    home.conf("conditions/paced", "pacing: 50ms")
+    opened = []
+
+    def launch(line="", size=(80, 24), env=""):
+        opened.append(Tmux(home, size))
+        return opened[-1].launch(line, env)
+
+    yield launch
+    for screen in opened:
+        screen.close()
+
+
+def slow_quick(home):
+    home.conf("presets/quick", "scenarios: [mlp-infer-1]\nconditions: [paced]\nexecutions: 500\nobservations: 12")
+
+
+def last_event(home):
+    (record,) = (home / "data/noisefloor/records").iterdir()
+    return home.rows(record, "events")[-1]["event"]
+
+
+def console_pid(home):
+    return next(pid for pid, line in home.processes().items() if re.fullmatch(r"\S+/noisefloor (example )?", line))
+
+
+@pytest.mark.parametrize("size", EXAMPLE_SIZES)
+def test_the_main_job(console, size):
+    screen = console(size=size)
+    screen.see("[1 Setup]", "21 blocks of 12", "It takes about", "This machine")
+    screen.press("Enter")
+    screen.see("[3 Matrix]", "mlp-train-16", "21 blocks", "n_req", "hash repeated")
+    screen.press("Right")
+    screen.see("11%", "was 10%")
+    screen.press("0", "m", "r", "f")
+    screen.see("CPU time · all observations · single observation")
+    screen.see_no("was 10%")
+    screen.press("2")
+    screen.see("finished in", "accepted 504", "lag-1", "21/21")
+    screen.press("q")
+    screen.see("ended with 0")
+
+
+def test_setup_changes_and_saves_a_preset(console, home):
+    screen = console()
+    screen.see("Press Enter")
+    screen.press("Tab", "Down")
+    screen.see("confined to one CPU")
+    screen.press("Space", "Tab", "Tab", "Tab", "Down", "Space", "w")
+    screen.type("mine")
+    screen.see("Saved")
+    assert "Threads: 2" in home.run("run --dry-run --preset mine").stdout
+    assert home.json("run --dry-run --preset mine")[0]["context"] == "pinned"
+
+
+def test_setup_marks_what_cannot_run_and_takes_a_command(console, home):
+    home.conf("scenarios/huge", "kernel: matmul\nsize: 900000")
+    home.conf("presets/quick", "scenarios: [huge]\nconditions: [fast]")
+    screen = console()
+    screen.see("huge is unavailable")
+    screen.press("c")
+    screen.type("touch ran")
+    screen.see("Runs: touch ran", "Press Enter")
+    assert not (home / "ran").exists()
+    screen.press("Enter")
+    screen.see("[3 Matrix]", "touch ran")
+
+
+def test_live_shows_deferrals(console, home):
+    home.conf("contexts/heavy", "load: {busy: 60s, quiet: 1ms}")
+    home.conf("conditions/gated", "gate: {threshold: 30%, window: 200ms}\npacing: 100ms")
+    home.conf("presets/quick", "contexts: [heavy]\nconditions: [gated]\nscenarios: [mlp-infer-1]\nexecutions: 50\nobservations: 40")
+    screen = console()
+    screen.see("Press Enter")
+    screen.press("Enter")
+    screen.see("Gate: DEFERRED, retry in", "(limit 30%)", "× deferred")
+
+
+def test_pause_leave_rejoin_stop_and_resume(console, home):
+    slow_quick(home)
+    screen = console()
+    screen.see("Press Enter")
+    screen.press("Enter")
+    screen.see("[2 Live]", "• kept", "left")
+    screen.press("p")
+    screen.see("PAUSED")
+    screen.press("p", "3")
+    screen.see("so far")
+    screen.press("2", "d")
+    screen.see("noisefloor view", "ended with 0")
+    screen.launch("view").see("[2 Live]", "left")
+    screen.press("s")
+    screen.see("stopped: it was interrupted")
+    screen.press("7")
+    screen.see("stopped", "1,500 blocks")
+    screen.press("r")
+    screen.see("[2 Live]", "left")
+    screen.press("C-c")
+    wait_until(lambda: last_event(home) == "stopped")
+
+
+def test_a_closed_window_leaves_the_run_going(console, home):
+    slow_quick(home)
+    screen = console()
+    screen.see("Press Enter")
+    screen.press("Enter")
+    screen.see("• kept")
+    pid = console_pid(home)
+    screen.close()
+    wait_until(lambda: pid not in home.processes())
+    screen = console()
+    screen.see("A run is still going")
+    screen.press("Enter")
+    screen.see("[2 Live]", "left")
+
+
+def test_144_rows_scroll_sort_and_filter(console, home):
+    cells = [f"{c},{k},scenario-{s},{t}" for c in ("laptop", "board", "cluster") for k in ("controlled", "reference") for s in range(8) for t in (1, 2, 4)]
+    home.study("grid.csv", cells, blocks=6, length=12, value=lambda s, block, order: 1000 + order + block * (500 if s == 100 else 1))
+    screen = console("view grid.csv")
+    assert re.search(r"scenario-0 +laptop +controlled +1 ", screen.see("1/144", "condition"))
+    screen.press("End")
+    screen.see("144/144", "scenario-7 at 10% · cluster · reference · 4 threads")
+    screen.press("s", "s")
+    screen.see("by rate 1/144", "scenario-1 at 10% · cluster · controlled · 2 threads", "○ cautious")
+    screen.press("/")
+    screen.type("board x4 ref")
+    screen.see("1/8")
+
+
+def test_the_mouse_drags_a_slider_and_picks_a_tab(console):
+    screen = console(f"view {FIXTURES}/quiet-machine.csv")
+    y, line = next((y, line) for y, line in enumerate(screen.see("floor").splitlines()) if "floor" in line)
+    x = line.index("●")
+    screen.mouse((0, x, y), (32, x + 3, y), (32, 79, y + 1))
+    screen.see("at 50%", "was 5%")
+    screen.mouse((3, 79, y + 1), (0, 42, 0), (3, 42, 0))
+    screen.see("[5 Explore]")
+
+
+@pytest.mark.parametrize("size", EXAMPLE_SIZES)
+def test_the_worked_example_shows_the_audits_own_numbers(console, home, size):
+    row = home.table("claims", FIXTURES.parent.parent / "conf/example", "--threshold=10")[0]
+    screen = console("example", size)
+    screen.see("10% in torch-infer-32", "warm-up excluded · mean of 10", "controlled")
+    steps = ["The claim", "the same hash", "leaves out the first 5", "window a", "D = |a - b|", "Of 20 pairs",
+             f"q = {row['rate']:.1%}", "random-split", f"n_req = {row['n_req']}", row["support"]]
+    for number, text in enumerate(steps, 1):
+        screen.see(f"{number}/10", text)
+        if number == 6:
+            screen.press("Space")
+            screen.see("Of 40 pairs")
+        screen.press("Right")
+    screen.press("Left", "Up", "r")
+    screen.see("9/10", "detecting 11%", "single observation")
+
+
+def test_explore_draws_every_figure_and_exports(console, home):
+    screen = console(f"view {FIXTURES}/format-1")
+    screen.see("[3 Matrix]")
+    screen.press("5")
+    for title in ("CV by role and metric", "CV by context ", "warm-up exclusion", "n_req by phase,", "for each rule", "pairings at",
+                  "median by thread", "CV by thread count", "in order", ": histogram", "over time", "ordering screen", "covariate screen"):
+        assert "Nothing to draw" not in screen.see(title)
+        screen.press("Down")
+    screen.press("e")
+    screen.see("Wrote")
+    assert "<h2>Claims" in (home / "noisefloor-report.html").read_text()
+
+
+def test_compare_from_the_form(console, home):
+    screen = console()
+    screen.see("Press Enter")
+    screen.press("6", "Enter")
+    screen.type("true")
+    screen.press("Enter")
+    screen.type("sleep 0.05")
+    screen.press("Enter")
+    screen.see("slower than A", "The interval, and the margin", "Drift:", "Position:")
+
+
+def test_records_open_together(console, home):
+    for _ in range(2):
+        home.run("run --preset quick")
+    screen = console()
+    screen.see("Press Enter")
+    screen.press("7")
+    screen.see("finished")
+    screen.press("Space", "Space", "Enter")
+    screen.see("[3 Matrix]", "42 blocks")
+
+
+def test_every_tab_has_help_and_plain_words(console):
+    screen = console("example")
+    screen.see("1/10")
+    for number, name in enumerate("Setup Live Matrix Claim Explore Compare Records".split(), 1):
+        screen.press(str(number), "?")
+        screen.see(f"Keys of {name}")
+        screen.press("q", "x")
+        screen.see("In plain words")
+        screen.press("q")
+
+
+def test_ascii_and_no_colour(console):
+    screen = console("example", env="LC_ALL=C NO_COLOR=1")
+    for key, text in (("4", "1/10"), ("3", "cautious"), ("2", "finished"), ("5", "CV by role and"), ("1", "Plan")):
+        screen.press(key)
+        assert screen.see(text).isascii() and not re.search(r"\033\[[0-9;]*[34][0-8]", screen.text("-e"))
+
+
+def test_a_name_cannot_drive_the_terminal(console, home):
+    home.study("in.csv", ["c,k,\033[2J\033]0;x\a%s,1"])
+    console("view in.csv", (200, 50)).see("\\x1b[2J\\x1b]0;x\\x07%s")
+
+
+def test_resizing_suspending_and_ending_restore_the_terminal(console, home):
+    screen = console("example")
+    screen.see("1/10")
+    assert screen.flags() == "1011"
+    for width, height in ((1, 1), (30, 8), (80, 24)):
+        screen.tmux("resize-window", "-x", width, "-y", height)
+        screen.see({1: "", 30: "too small", 80: "1/10"}[width])
+    screen.press("C-z")
+    screen.see("Stopped")
+    assert screen.flags() == "0100"
+    screen.type("fg")
+    screen.see("1/10")
+    wait_until(lambda: screen.flags() == "1011")
+    os.kill(console_pid(home), signal.SIGTERM)
+    wait_until(lambda: screen.flags() == "0100")
+    screen.type("stty -a | grep -c ' icanon.* echo '; echo checked")
+    screen.see("1\nchecked")
+
+
+def test_without_a_usable_terminal(home):
+    assert "needs a terminal" in home.refused("")
+    console = Pty(home, env={"TERM": "dumb"})
+    console.process.wait()
+    assert "cannot draw on the terminal type 'dumb'" in console.close()

@@ -1,0 +1,196 @@
+/* The paired designs' intervals, and seeded simulations of the sequential one on a simulated clock. */
+#include <math.h>
+
+#include "plan/plan.h"
+#include "stats/sequential.h"
+#include "suites.h"
+
+START_TEST(sign_intervals_have_their_ranks)
+{
+    double values[24];
+    for (int i = 0; i < 24; i++)
+        values[i] = 24 - i;
+    Interval interval = interval_fixed(values, 24, 0.05);
+    ck_assert(interval.k == 7 && interval.low == 7 && interval.high == 18);
+    ck_assert_double_eq_tol(interval.coverage, 0.9773, 1e-4);
+    ck_assert_uint_eq(interval_fixed(values, 22, 0.05).k, 6);
+    ck_assert_double_eq_tol(interval_fixed(values, 6, 0.05).coverage, 0.969, 1e-3);
+    ck_assert_uint_eq(interval_fixed(values, 5, 0.05).k, 0);
+    /* Tables of the signed-rank test give 81 as the two-sided 5% critical value at n = 24. */
+    ck_assert_uint_eq(interval_hodges_lehmann(values, 24, 0.05).k, 82);
+}
+END_TEST
+
+START_TEST(ties_and_zeros_stay_in)
+{
+    double values[24] = {0};
+    Interval zeros = interval_fixed(values, 24, 0.05);
+    ck_assert_int_eq(interval_call(&zeros, 0), CALL_UNRESOLVED);
+    ck_assert_int_eq(interval_call(&zeros, 1), CALL_EQUIVALENT);
+    for (int i = 0; i < 24; i++)
+        values[i] = 3;
+    Interval equal = interval_fixed(values, 24, 0.05);
+    ck_assert(equal.low == 3 && equal.high == 3);
+    ck_assert_int_eq(interval_call(&equal, 3), CALL_SLOWER);
+    ck_assert_int_eq(interval_call(&equal, 4), CALL_EQUIVALENT);
+}
+END_TEST
+
+START_TEST(the_martingale_has_its_ranks)
+{
+    static const size_t expected[][2] = {{0, 0}, {8, 0}, {9, 1}, {24, 5}, {100, 35}, {1000, 447}};
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
+        ck_assert_uint_eq(interval_sequential_rank(expected[i][0], 0.05), expected[i][1]);
+    size_t far = interval_sequential_rank(100000, 0.05);
+    ck_assert(far > 49300 && far < 49450);
+}
+END_TEST
+
+typedef enum {
+    NOISE_PLAIN,
+    NOISE_DRIFT,
+    NOISE_AUTOCORRELATED,
+    NOISE_TIES,
+    NOISE_HEAVY,
+    NOISE_COUNT,
+    NOISE_REPLAY
+} Noise;
+
+typedef struct {
+    Noise noise;
+    double seconds;            /* of a run of A */
+    double factor, slow_share; /* B takes FACTOR times as long, and thrice that in this share of its runs */
+    GRand *random;
+    const GArray *trace;
+    double state;
+    guint runs;
+} Machine;
+
+static double next_run(Machine *machine)
+{
+    double normal = random_normal(machine->random);
+    machine->runs++;
+    machine->state = 0.95 * machine->state + 0.03 * normal;
+    switch (machine->noise) {
+    case NOISE_DRIFT: return machine->seconds * (1 + 0.002 * machine->runs) * exp(0.01 * normal);
+    case NOISE_AUTOCORRELATED: return machine->seconds * exp(machine->state);
+    case NOISE_TIES: return machine->seconds * round(20 + 0.6 * normal) / 20;
+    case NOISE_HEAVY: return machine->seconds * (1 + 0.01 / pow(1 - g_rand_double(machine->random), 0.9));
+    case NOISE_REPLAY: return g_array_index(machine->trace, double, machine->runs % machine->trace->len);
+    default: return machine->seconds * exp(0.03 * normal);
+    }
+}
+
+typedef struct {
+    Call call;
+    Proof proof;
+    gboolean ever_excluded_zero;
+    double seconds;
+} Result;
+
+static Result simulate(Machine *machine, const StoppingRule *rule)
+{
+    g_auto(Sequence) sequence;
+    sequence_init(&sequence);
+    Result result = {0};
+    Evidence evidence;
+    do {
+        double times[2];
+        int first = g_rand_boolean(machine->random);
+        times[first] = next_run(machine);
+        times[!first] = next_run(machine);
+        times[1] *= machine->factor * (g_rand_double(machine->random) < machine->slow_share ? 3 : 1);
+        sequence_add(&sequence, times[0], times[1]);
+        result.seconds += times[0] + times[1];
+        evidence = sequence_evidence(&sequence, rule->alpha);
+        result.ever_excluded_zero = result.ever_excluded_zero || evidence.low > 0 || evidence.high < 0;
+    } while (!sequential_settled(&evidence, rule, result.seconds) &&
+             !sequential_spent(evidence.blocks, rule, result.seconds));
+    result.call = sequential_call(&evidence, rule);
+    result.proof = sequential_proof(&evidence, rule);
+    return result;
+}
+
+static StoppingRule shipped_rule(void)
+{
+    g_autoptr(Plan) plan = plan_new(NULL);
+    ck_assert(plan_take_defaults(plan, "compare", NULL));
+    return plan->compare.stop;
+}
+
+enum { TRIALS = 500 };
+
+START_TEST(identical_variants_are_seldom_called_different_at_any_look)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    StoppingRule rule = shipped_rule();
+    rule.margin = 0; /* so that nothing but the interval stands between noise and a verdict */
+    rule.least_blocks = 1;
+    int wrong = 0;
+    for (int trial = 0; trial < TRIALS; trial++)
+        wrong += simulate(&(Machine){_i, 0.05, 1, 0, .random = random}, &rule).ever_excluded_zero;
+    ck_assert_int_le(wrong, TRIALS * 5 / 100);
+}
+END_TEST
+
+START_TEST(a_sometimes_slow_variant_is_not_equivalent)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    StoppingRule rule = shipped_rule();
+    int wrong = 0;
+    for (int trial = 0; trial < TRIALS; trial++)
+        wrong += simulate(&(Machine){_i, 0.05, 1, 0.2, .random = random}, &rule).call == CALL_EQUIVALENT;
+    ck_assert_int_lt(wrong, TRIALS * 2 / 100);
+}
+END_TEST
+
+START_TEST(an_unchanged_program_is_not_refuted)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    StoppingRule rule = shipped_rule();
+    rule.requirement = REQUIRE_NOT_SLOWER;
+    int wrong = 0;
+    for (int trial = 0; trial < TRIALS; trial++)
+        wrong +=
+            simulate(&(Machine){_i % NOISE_COUNT, _i < NOISE_COUNT ? 0.05 : 1, 1, 0, .random = random}, &rule).proof ==
+            PROOF_REFUTED;
+    ck_assert_int_lt(wrong, TRIALS * 2 / 100);
+}
+END_TEST
+
+START_TEST(a_replay_of_bursty_load_is_judged_right_and_soon)
+{
+    g_autofree char *text = NULL;
+    ck_assert(g_file_get_contents(FIXTURES "/trace-bursty.csv", &text, NULL, NULL));
+    g_autoptr(GArray) trace = g_array_new(FALSE, FALSE, sizeof(double));
+    for (char *at = strchr(text, '\n'); at && at[1]; at = strchr(at + 1, '\n'))
+        g_array_append_vals(trace, &(double){g_ascii_strtod(at, NULL) / 1e9}, 1);
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    StoppingRule rule = shipped_rule();
+    int wrong = 0;
+    int right = 0;
+    int soon = 0;
+    for (int trial = 0; trial < 2 * TRIALS; trial++) {
+        Machine machine = {
+            NOISE_REPLAY, 0, trial % 2 ? 1.02 : 1, 0, random, trace, 0, g_rand_int_range(random, 0, (int)trace->len)};
+        Result result = simulate(&machine, &rule);
+        wrong += machine.factor == 1 && (result.call == CALL_FASTER || result.call == CALL_SLOWER);
+        right += machine.factor > 1 && result.call == CALL_SLOWER;
+        soon += machine.factor > 1 && result.seconds < 0.7;
+    }
+    ck_assert_int_le(wrong, TRIALS / 100);
+    ck_assert_int_ge(right, TRIALS * 95 / 100);
+    ck_assert_int_ge(soon, TRIALS * 70 / 100);
+}
+END_TEST
+
+void add_paired_tests(TCase *tests)
+{
+    tcase_add_test(tests, sign_intervals_have_their_ranks);
+    tcase_add_test(tests, ties_and_zeros_stay_in);
+    tcase_add_test(tests, the_martingale_has_its_ranks);
+    tcase_add_loop_test(tests, identical_variants_are_seldom_called_different_at_any_look, 0, NOISE_COUNT);
+    tcase_add_loop_test(tests, a_sometimes_slow_variant_is_not_equivalent, 0, NOISE_COUNT);
+    tcase_add_loop_test(tests, an_unchanged_program_is_not_refuted, 0, 2 * NOISE_COUNT);
+    tcase_add_test(tests, a_replay_of_bursty_load_is_judged_right_and_soon);
+}

@@ -1,0 +1,189 @@
+#include "app.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "follow.h"
+#include "plan/method.h"
+#include "widgets/draw.h"
+
+App app;
+
+const View *const views[TAB_COUNT] = {&setup_view,   &live_view,    &matrix_view, &claim_view,
+                                      &explore_view, &compare_view, &records_view};
+
+void app_go(Tab tab)
+{
+    app.tab = tab;
+    if (views[tab]->show)
+        views[tab]->show();
+}
+
+static void set_message(gboolean is_error, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
+
+static void set_message(gboolean is_error, const char *format, va_list arguments)
+{
+    text_take(&app.message, g_strdup_vprintf(format, arguments));
+    app.message_is_error = is_error;
+}
+
+void app_say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    set_message(FALSE, format, arguments);
+    va_end(arguments);
+}
+
+void app_complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    set_message(TRUE, format, arguments);
+    va_end(arguments);
+}
+
+static void declare_thresholds(const Record *record)
+{
+    const GArray *percents = record && record->plan->thresholds ? record->plan->thresholds : method()->thresholds;
+    for (guint i = 0; i < SLIDERS; i++)
+        app.thresholds[i] = app.declared[i] = g_array_index(percents, int, MIN(i, percents->len - 1)) / 100.0;
+    app.slider = SLIDERS / 2;
+}
+
+void app_open(Inputs *inputs)
+{
+    tasks_finish(FALSE);
+    for (int tab = 0; tab < TAB_COUNT; tab++)
+        if (views[tab]->forget)
+            views[tab]->forget();
+    inputs_free(app.inputs);
+    app.inputs = inputs;
+    app.generation++;
+    app.lens = LENS_DEFAULT;
+    app.selected = inputs ? inputs->study->series->pdata[0] : NULL;
+    const Record *record = app_record();
+    declare_thresholds(record);
+    follow_begin();
+    if (!inputs)
+        return;
+    if (record && record->plan->energy.on)
+        app.lens.metric = METRIC_ENERGY;
+    app_go(record && plan_compares(record->plan) ? TAB_COMPARE : follow_running() ? TAB_LIVE : TAB_MATRIX);
+    g_autoptr(GString) notes = g_string_new(NULL);
+    FOR_EACH (char, note, inputs->study->notes)
+        text_list_add(notes, " ", "%s", note);
+    for (char **note = record ? record->plan->notes : NULL; note && *note && follow_running(); note++)
+        text_list_add(notes, " ", "%s", *note);
+    text_take(&app.message, NULL);
+    if (notes->len)
+        app_say("%s", notes->str);
+}
+
+typedef struct {
+    GStrv paths;
+    Inputs *inputs;
+    GError *error;
+} Loading;
+
+static void load(void *data)
+{
+    Loading *loading = data;
+    loading->inputs = inputs_open((const char *const *)loading->paths, NULL, &loading->error);
+}
+
+static void loaded(void *data)
+{
+    g_autofree Loading *loading = data;
+    if (loading->inputs)
+        app_open(loading->inputs);
+    else
+        app_complain("%s", loading->error->message);
+    g_clear_error(&loading->error);
+    g_strfreev(loading->paths);
+}
+
+void app_load(const char *const *paths)
+{
+    app_say("Opening %s%s", paths[0], paths[1] ? " and the others…" : "…");
+    task_start(load, loaded, g_memdup2(&(Loading){g_strdupv((char **)paths), NULL, NULL}, sizeof(Loading)), FALSE);
+}
+
+Question app_question(void)
+{
+    const Study *study = app.inputs->study;
+    return (Question){{study, study->series, app.selected, app.lens, app.thresholds[app.slider]}, app.generation, 0, 0};
+}
+
+gboolean app_draw_empty(Rect area)
+{
+    if (!app.inputs)
+        draw_notice(area,
+                    "Nothing is open yet.\n\nPress 1 and then Enter to measure this machine, or 7 to open a record.\n"
+                    "To see a worked claim first, run: noisefloor example");
+    return !app.inputs;
+}
+
+void app_turn_rule(int steps)
+{
+    int count = 1;
+    int current = -1;
+    for (const Rule *rule = query_usual_rules; rule->kind != RULE_AUTO; rule++, count++)
+        current = rule->kind == app.lens.rule.kind && rule->size == app.lens.rule.size ? count - 1 : current;
+    app.lens.rule = query_usual_rules[wrapped(current + steps, count)];
+}
+
+void app_turn_phase(int steps)
+{
+    const GArray *skips = method()->skips;
+    int current = 0;
+    for (guint i = 0; i < skips->len; i++)
+        current = g_array_index(skips, int, i) == app.lens.phase ? (int)i + 1 : current;
+    int next = wrapped(current + steps, (int)skips->len + 1);
+    app.lens.phase = next ? g_array_index(skips, int, next - 1) : PHASE_CONFIGURED;
+}
+
+void app_turn_metric(int steps)
+{
+    static const Metric offered[] = {METRIC_WALL,       METRIC_CPU,   METRIC_RATE,  METRIC_ENERGY,
+                                     METRIC_ENERGY_RAW, METRIC_WATTS, METRIC_MEMORY};
+    const int count = G_N_ELEMENTS(offered);
+    Metric shown = app.lens.metric == METRIC_AUTO ? metric_resolve(METRIC_AUTO, app.selected) : app.lens.metric;
+    int index = 0;
+    while (index < count - 1 && offered[index] != shown)
+        index++;
+    for (int tries = 0; tries < count; tries++) {
+        index = wrapped(index + steps, count);
+        if (metric_available(offered[index], app.selected)) {
+            app.lens.metric = offered[index];
+            return;
+        }
+    }
+}
+
+void app_turn_series(int steps)
+{
+    GPtrArray *all = app.inputs->study->series;
+    guint index = 0;
+    g_ptr_array_find(all, app.selected, &index);
+    app.selected = all->pdata[wrapped((int)index + steps, (int)all->len)];
+}
+
+void app_slide(int steps)
+{
+    long tenths = lround(app.thresholds[app.slider] * 1000);
+    for (int left = MIN(abs(steps), 200); left > 0; left--) {
+        long from = tenths - (steps < 0);
+        long notch = from < 10 ? 1 : from < 100 ? 5 : from < 500 ? 10 : 50;
+        tenths = CLAMP((from / notch + (steps > 0)) * notch, 1, 1000);
+    }
+    app.thresholds[app.slider] = (double)tenths / 1000;
+}
+
+char *app_describe_lens(const Lens *settled)
+{
+    Metric metric = app.lens.metric == METRIC_AUTO && settled ? settled->metric : app.lens.metric;
+    Rule rule = app.lens.rule.kind == RULE_AUTO && settled ? settled->rule : app.lens.rule;
+    Short phase = phase_phrase(app.lens.phase, app.selected->warmup ? NULL : app.selected);
+    return g_strdup_printf("%s · %s · %s", metric_phrase(metric), phase.s,
+                           rule.kind == RULE_AUTO ? "default rule" : rule_phrase(rule).s);
+}

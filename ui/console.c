@@ -1,0 +1,225 @@
+/* The loop: wait, take keys, draw. */
+#include "console.h"
+
+#include <curses.h>
+
+#include "app.h"
+#include "base/text.h"
+#include "follow.h"
+#include "record/store.h"
+#include "terminal.h"
+#include "widgets/dialog.h"
+#include "widgets/draw.h"
+#include "widgets/zones.h"
+
+enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 10, MOST_KEYS_A_FRAME = 64, MOST_MESSAGE_LINES = 4 };
+
+static void draw_tabs(Rect bar)
+{
+    Rect hints = bar.width >= 90 ? cut_right(&bar, 19) : cut_right(&bar, 7);
+    if (hints.width > 7)
+        zones_add(draw_run(&hints, STYLE_FAINT, "x explain   "), (Command){ACTION_EXPLAIN, 0, 0});
+    zones_add(draw_run(&hints, STYLE_FAINT, "? help"), (Command){ACTION_HELP, 0, 0});
+    gboolean named = bar.width >= 70;
+    for (int tab = 0; tab < TAB_COUNT; tab++) {
+        gboolean current = tab == (int)app.tab;
+        Rect label =
+            draw_run(&bar, current ? STYLE_SELECTED : STYLE_PLAIN, "%c%d%s%s%c", current ? '[' : ' ', tab + 1,
+                     named || current ? " " : "", named || current ? views[tab]->name : "", current ? ']' : ' ');
+        zones_add(label, (Command){ACTION_TAB, tab, 0});
+    }
+}
+
+static void draw_frame(void)
+{
+    Rect area = {0, 0, COLS, LINES};
+    erase();
+    zones_clear();
+    if (area.width < LEAST_WIDTH || area.height < LEAST_HEIGHT) {
+        draw_paragraph(&area, STYLE_PLAIN, "The terminal is too small.");
+        refresh();
+        return;
+    }
+    Rect whole = area;
+    draw_tabs(cut_top(&area, 1));
+    keys_draw_footer(cut_bottom(&area, 1), app.tab, follow_running());
+    views[app.tab]->draw(area);
+    if (app.message) {
+        Rect strip = cut_bottom(&whole, MIN(paragraph_height(app.message, whole.width - 2), MOST_MESSAGE_LINES));
+        draw_fill(strip, STYLE_PLAIN, " ");
+        strip = rect_inset(strip, 1, 0);
+        draw_paragraph(&strip, app.message_is_error ? STYLE_BAD : STYLE_KEY, app.message);
+    }
+    dialog_draw(area);
+    refresh();
+}
+
+static void leave_running(void)
+{
+    g_autofree char *folder = text_shell_word(app_record()->folder);
+    text_take(&app.farewell, g_strdup_printf("The run goes on. Come back with: noisefloor view %s", folder));
+    app.quit = TRUE;
+}
+
+static void answer_quit(const char *answer)
+{
+    app.quit = TRUE;
+    if (follow_running() && *answer == 's')
+        follow_stop();
+    else if (follow_running())
+        leave_running();
+}
+
+static void act_on_run(Action action)
+{
+    if (!follow_running())
+        app_say("No run is going.");
+    else if (action == ACTION_PAUSE)
+        follow_toggle_pause();
+    else if (action == ACTION_STOP)
+        follow_stop();
+    else
+        leave_running();
+}
+
+static void act_on_inputs(Command command)
+{
+    switch (app.inputs ? command.action : ACTION_NONE) {
+    case ACTION_RULE: app_turn_rule(command.value); break;
+    case ACTION_PHASE: app_turn_phase(command.value); break;
+    case ACTION_METRIC: app_turn_metric(command.value); break;
+    case ACTION_NEXT_SERIES: app_turn_series(command.value); break;
+    case ACTION_EXPORT: app_export(); break;
+    default: app_say("Nothing is open yet.");
+    }
+}
+
+static void act(Command command)
+{
+    g_autofree char *help = command.action == ACTION_HELP ? keys_help(app.tab) : NULL;
+    switch (command.action) {
+    case ACTION_NONE: break;
+    case ACTION_HELP: dialog_terms(format_short("Keys of %s", views[app.tab]->name).s, help); break;
+    case ACTION_EXPLAIN: dialog_terms("In plain words", views[app.tab]->glossary); break;
+    case ACTION_TAB: app_go(command.value); break;
+    case ACTION_TURN_TAB: app_go(wrapped((int)app.tab + command.value, TAB_COUNT)); break;
+    case ACTION_QUIT:
+        if (follow_running())
+            dialog_ask("A run is going", "What should become of it?", "d leave it running   s stop it", "ds",
+                       answer_quit);
+        else
+            app.quit = TRUE;
+        break;
+    case ACTION_PAUSE:
+    case ACTION_STOP:
+    case ACTION_DETACH: act_on_run(command.action); break;
+    default:
+        if (command.action <= ACTION_NEXT_SERIES)
+            act_on_inputs(command);
+        else if (command.action != ACTION_BACK || !follow_cancel())
+            views[app.tab]->act(command);
+    }
+}
+
+static void take_mouse(void)
+{
+    for (MEVENT event; getmouse(&event) == OK;) {
+        int wheel = (event.bstate & BUTTON5_PRESSED ? 1 : 0) - (event.bstate & BUTTON4_PRESSED ? 1 : 0);
+        if (event.bstate & BUTTON1_PRESSED)
+            text_take(&app.message, NULL);
+        if (dialog_is_open() && (wheel || (event.bstate & BUTTON1_PRESSED)))
+            dialog_key(wheel > 0 ? KEY_DOWN : wheel < 0 ? KEY_UP : KEY_ESCAPE, wheel != 0);
+        else if (wheel)
+            act((Command){ACTION_VERTICAL, wheel, 0});
+        else if (event.bstate & (BUTTON1_PRESSED | BUTTON1_CLICKED))
+            act(zones_press(event.x, event.y));
+        else if (event.bstate & (REPORT_MOUSE_POSITION | BUTTON1_RELEASED))
+            act(zones_drag(event.x, (event.bstate & BUTTON1_RELEASED) != 0));
+    }
+}
+
+static gboolean take_keys(void)
+{
+    wint_t key = 0;
+    int taken = 0;
+    for (int kind; !app.quit && taken < MOST_KEYS_A_FRAME && (kind = get_wch(&key)) != ERR; taken++) {
+        gboolean special = kind == KEY_CODE_YES;
+        if (special && key == KEY_MOUSE) {
+            take_mouse();
+            continue;
+        }
+        if (special && key == KEY_RESIZE)
+            continue;
+        text_take(&app.message, NULL);
+        if (dialog_is_open())
+            dialog_key((int)key, special);
+        else if (special || key < 0x80)
+            act(keys_lookup(app.tab, (int)key));
+    }
+    return taken > 0;
+}
+
+static char *rejoinable;
+
+static void answer_rejoin(const char *answer)
+{
+    if (*answer != 'n')
+        app_load((const char *[]){rejoinable, NULL});
+}
+
+static void offer_to_rejoin(void)
+{
+    g_auto(GStrv) records = store_list();
+    for (char **record = records; *record && !rejoinable; record++)
+        if (store_writer(*record))
+            rejoinable = g_strdup(*record);
+    if (rejoinable)
+        dialog_ask("A run is still going", rejoinable, "Enter rejoin it   n not now", "\nyn", answer_rejoin);
+}
+
+/* Returns whether a signal asked for the end, and not just the window's closing. */
+static gboolean loop(void)
+{
+    for (gboolean stale = TRUE;;) {
+        Signalled signals = terminal_take_signals();
+        if (signals.end || signals.hang_up)
+            return !signals.hang_up;
+        gboolean typed = take_keys();
+        stale = tasks_collect() || typed || signals.changed || stale;
+        stale = follow_update() || stale;
+        if (app.quit)
+            return FALSE;
+        if (stale && !terminal_backed_up()) {
+            draw_frame();
+            stale = FALSE;
+        }
+        if (!typed)
+            terminal_wait(follow_next_update(), stale);
+    }
+}
+
+gboolean console_run(Inputs *inputs, ConsoleStart start, GError **error)
+{
+    if (!terminal_open(error)) {
+        inputs_free(inputs);
+        return FALSE;
+    }
+    app_open(inputs);
+    if (start == CONSOLE_EXAMPLE)
+        app_go(TAB_CLAIM);
+    if (start == CONSOLE_SETUP)
+        offer_to_rejoin();
+    gboolean interrupted = loop();
+    app.quit = TRUE;
+    terminal_close();
+    follow_close(interrupted);
+    app_open(NULL);
+    for (int tab = 0; tab < TAB_COUNT; tab++)
+        if (views[tab]->close)
+            views[tab]->close();
+    dialog_close();
+    g_autofree char *farewell = app.farewell ? text_clean(app.farewell) : NULL;
+    if (farewell)
+        puts(farewell);
+    return TRUE;
+}

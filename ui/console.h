@@ -1,0 +1,12 @@
+#pragma once
+
+#include "record/inputs.h"
+
+typedef enum {
+    CONSOLE_SETUP,
+    CONSOLE_INPUTS,  /* on the tab that suits them */
+    CONSOLE_EXAMPLE, /* on the worked claim */
+} ConsoleStart;
+
+/* Takes INPUTS, which may be NULL, and returns when the user leaves. */
+gboolean console_run(Inputs *inputs, ConsoleStart start, GError **error);

@@ -1,0 +1,224 @@
+#include "follow.h"
+
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "app.h"
+#include "base/clock.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "measure/stream.h"
+#include "record/store.h"
+
+static const double UPDATE_SECONDS = 0.3;
+static const double RECOMPUTE_SECONDS = 2; /* so that an open matrix does not disturb the run */
+
+static struct {
+    GPid child; /* the run that this console started last, while it lives */
+    char *child_folder;
+    int child_errors;
+    pid_t writer; /* of the open record */
+    gboolean running;
+    double updated, recomputed;
+    guint blocks_seen;
+    gboolean starting;
+    Control start_control, estimate_control;
+    GMutex trying; /* one trial at a time, and none beside a start */
+} state;
+
+static void detach(void *unused)
+{
+    (void)unused;
+    setsid();
+}
+
+void follow_resume(const char *folder)
+{
+    g_autofree char *program = path_of_program();
+    const char *arguments[] = {program, "run", "--resume", folder, "--yes", "--quiet", NULL};
+    g_autoptr(GError) error = NULL;
+    state.estimate_control.stop = 1;
+    state.child_errors = memfd_create("errors", MFD_CLOEXEC);
+    if (!g_spawn_async_with_fds(NULL, (char **)arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL,
+                                detach, NULL, &state.child, -1, -1, state.child_errors, &error)) {
+        close(state.child_errors);
+        app_complain("%s", error->message);
+        return;
+    }
+    text_take(&state.child_folder, g_strdup(folder));
+    app_load((const char *[]){folder, NULL});
+}
+
+typedef struct {
+    Plan *plan;
+    char *folder;
+    GError *error;
+} Start;
+
+static void prepare(void *data)
+{
+    Start *start = data;
+    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&state.trying);
+    if (conduct_prepare(start->plan, &state.start_control, &start->error) && !state.start_control.stop)
+        start->folder = conduct_create(start->plan, NULL, &start->error);
+}
+
+static void prepared(void *data)
+{
+    g_autofree Start *start = data;
+    state.starting = FALSE;
+    if (state.start_control.stop)
+        app_say("Not started.");
+    else if (start->folder)
+        follow_resume(start->folder);
+    else
+        app_complain("%s", start->error->message);
+    g_clear_error(&start->error);
+    g_free(start->folder);
+    plan_free(start->plan);
+}
+
+void follow_start(Plan *plan)
+{
+    if (follow_machine_busy()) {
+        app_complain("A run is already going, and a second would disturb it. Stop it on the Live tab, or wait for it.");
+        plan_free(plan);
+        return;
+    }
+    state.starting = TRUE;
+    state.start_control.stop = 0;
+    state.estimate_control.stop = 1;
+    app_say("Trying an operation of each scenario… Esc cancels.");
+    task_start(prepare, prepared, g_memdup2(&(Start){plan, NULL, NULL}, sizeof(Start)), FALSE);
+}
+
+gboolean follow_cancel(void)
+{
+    state.start_control.stop = 1;
+    return state.starting;
+}
+
+Cost *follow_try(const Plan *plan, GError **error)
+{
+    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&state.trying);
+    return state.estimate_control.stop ? NULL : conduct_trial(plan, &state.estimate_control, error);
+}
+
+gboolean follow_machine_busy(void)
+{
+    gboolean busy = state.starting || state.child || state.running;
+    if (!busy && !app.quit)
+        state.estimate_control.stop = 0;
+    return busy;
+}
+
+static gboolean child_writes_open_record(void)
+{
+    return state.child && app_record() && g_str_equal(app_record()->folder, state.child_folder);
+}
+
+static void find_writer(void)
+{
+    state.writer = app_record() ? store_writer(app_record()->folder) : 0;
+    state.running = state.writer || child_writes_open_record();
+}
+
+static guint blocks_done(const Record *record)
+{
+    guint done = 0;
+    for (guint i = 0; i < record->progress->len; i++)
+        done += g_array_index(record->progress, Progress, i).blocks_done;
+    return done;
+}
+
+void follow_begin(void)
+{
+    find_writer();
+    if (app_record() && !state.running) /* it may have ended since it was read */
+        record_update(app_record(), NULL, NULL);
+    state.updated = state.recomputed = 0;
+    state.blocks_seen = 0;
+}
+
+gboolean follow_running(void)
+{
+    return state.running;
+}
+
+static gboolean reap_child(void)
+{
+    int status = 0;
+    if (!state.child || waitpid(state.child, &status, WNOHANG) == 0)
+        return FALSE;
+    g_autoptr(GString) said = g_string_new(NULL);
+    lseek(state.child_errors, 0, SEEK_SET);
+    stream_receive(state.child_errors, said);
+    close(state.child_errors);
+    state.child = 0;
+    state.updated = 0;
+    if (g_str_has_prefix(said->str, "noisefloor: ") && !strstr(said->str, "it was interrupted"))
+        app_complain("%.*s", (int)strcspn(said->str, "\n") - (int)strlen("noisefloor: "),
+                     said->str + strlen("noisefloor: "));
+    return TRUE;
+}
+
+gboolean follow_update(void)
+{
+    gboolean reaped = reap_child();
+    Record *record = app_record();
+    if (!state.running || follow_next_update() > 0 || tasks_read_study())
+        return reaped;
+    state.updated = clock_now();
+    find_writer();
+    g_autoptr(GError) error = NULL;
+    if (!record_update(record, NULL, &error)) {
+        state.running = FALSE;
+        if (error)
+            app_complain("%s", error->message);
+    }
+    double patience =
+        plan_compares(record->plan) ? MIN(state.blocks_seen / 5000.0, RECOMPUTE_SECONDS) : RECOMPUTE_SECONDS;
+    if (!state.running || (blocks_done(record) != state.blocks_seen && state.updated - state.recomputed >= patience)) {
+        state.blocks_seen = blocks_done(record);
+        state.recomputed = state.updated;
+        app.generation++;
+    }
+    if (!state.running && app.tab == TAB_LIVE && record_state(record)->state == EVENT_FINISHED)
+        app_go(plan_compares(record->plan) ? TAB_COMPARE : TAB_MATRIX);
+    return TRUE;
+}
+
+double follow_next_update(void)
+{
+    return state.running && !tasks_read_study() ? MAX(state.updated + UPDATE_SECONDS - clock_now(), 0) : -1;
+}
+
+static void signal_run(int number)
+{
+    find_writer();
+    state.running = TRUE; /* until an update has read its last rows */
+    pid_t run = state.writer ? state.writer : child_writes_open_record() && number == SIGTERM ? state.child : 0;
+    if (run <= 0 || kill(run, number) != 0)
+        app_complain("The run cannot be reached from here.");
+}
+
+void follow_toggle_pause(void)
+{
+    signal_run(record_state(app_record())->state == EVENT_PAUSED ? SIGUSR2 : SIGUSR1);
+}
+
+void follow_stop(void)
+{
+    app_say("Stopping. The Records tab can resume it.");
+    signal_run(SIGTERM);
+}
+
+void follow_close(gboolean stop_own)
+{
+    state.start_control.stop = state.estimate_control.stop = 1;
+    tasks_finish(TRUE);
+    if (stop_own && state.child && kill(state.child, SIGTERM) == 0)
+        waitpid(state.child, NULL, 0);
+    g_clear_pointer(&state.child_folder, g_free);
+}

@@ -1,0 +1,36 @@
+/* Starting runs, and following the open record while it grows. A run is a process of its own, which outlives us. */
+#pragma once
+
+#include "measure/conductor.h"
+
+/* Takes PLAN: tries it, makes its record, starts the run and opens it. */
+void follow_start(Plan *plan);
+
+/* Starts the run of an existing record, whose risks the user has accepted, and opens it. */
+void follow_resume(const char *folder);
+
+/* Gives up a start that is still in its trial; TRUE if there was one. */
+gboolean follow_cancel(void);
+
+/* A trial for an estimate, on the calling thread. It gives way to a start, and then returns NULL. */
+Cost *follow_try(const Plan *plan, GError **error);
+
+/* Looks at the record that was just opened. */
+void follow_begin(void);
+
+gboolean follow_running(void);
+
+/* Whether any run that this console knows of is going, open or not. */
+gboolean follow_machine_busy(void);
+
+/* Reads what has arrived, if it is time to; TRUE if the screen should be drawn again. */
+gboolean follow_update(void);
+
+/* Seconds until the next update, or -1 if none is needed. */
+double follow_next_update(void);
+
+void follow_toggle_pause(void);
+void follow_stop(void);
+
+/* Ends trials; with STOP_OWN, also the run that this console started. */
+void follow_close(gboolean stop_own);

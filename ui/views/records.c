@@ -1,0 +1,212 @@
+#include "app.h"
+#include "base/each.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "follow.h"
+#include "plan/resolve.h"
+#include "record/store.h"
+#include "widgets/dialog.h"
+#include "widgets/draw.h"
+#include "widgets/zones.h"
+
+typedef struct {
+    char *folder, *when, *what, *about, *risks;
+    const char *state;
+    Style style;
+    gboolean running, readable, marked;
+} Entry;
+
+static void entry_free(Entry *entry)
+{
+    g_free(entry->folder);
+    g_free(entry->when);
+    g_free(entry->what);
+    g_free(entry->about);
+    g_free(entry->risks);
+    g_free(entry);
+}
+
+static char *names_of(const GPtrArray *items, const char *separator)
+{
+    GString *names = g_string_new(NULL);
+    FOR_EACH (Item, item, items)
+        text_list_add(names, separator, "%s", item->name);
+    return g_string_free(names, FALSE);
+}
+
+static void describe(Entry *entry, const Record *record)
+{
+    const Plan *plan = record->plan;
+    const Progress *progress = record_state(record);
+    g_autofree char *contexts = names_of(plan->contexts, ", ");
+    g_autofree char *conditions = names_of(plan->conditions, ", ");
+    g_autofree char *scenarios = names_of(plan->scenarios, plan_compares(plan) ? "  against  " : ", ");
+    entry->when = g_strdelimit(g_strdup_printf("%.16s", record->created), "T", ' ');
+    entry->what = plan->name && plan->shrink ? g_strdup(plan->name) : g_strdup(scenarios);
+    entry->risks = plan_risks(plan);
+    entry->state = entry->running                      ? "running"
+                   : progress->state >= EVENT_FINISHED ? event_names[progress->state]
+                                                       : "interrupted";
+    entry->style = entry->running ? STYLE_KEY : progress->state == EVENT_FINISHED ? STYLE_GOOD : STYLE_WARNING;
+    Short size = plan_compares(plan)
+                     ? format_short("a %s comparison", design_names[plan->compare.design])
+                     : format_short("%s of %d", format_counted(plan_block_count(plan), "block").s, plan->observations);
+    gboolean explained = progress->state >= EVENT_FINISHED && progress->detail && *progress->detail;
+    entry->about = g_strdup_printf("%s\n%s · %s · %s%s%s\n%s", scenarios, contexts, conditions, size.s,
+                                   explained ? "\n" : "", explained ? progress->detail : "", entry->folder);
+}
+
+static void *list_records(const Question *question)
+{
+    (void)question;
+    GPtrArray *entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
+    g_auto(GStrv) folders = store_list();
+    for (char **folder = folders; *folder; folder++) {
+        Entry *entry = g_new(Entry, 1);
+        *entry = (Entry){g_strdup(*folder), .state = "unreadable", .style = STYLE_BAD,
+                         .running = store_writer(*folder) != 0};
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Record) record = record_open(*folder, &error);
+        entry->readable = record && record_update_events(record, &error);
+        if (entry->readable) {
+            describe(entry, record);
+        } else {
+            entry->what = g_path_get_basename(*folder);
+            entry->about = g_strdup(error->message);
+        }
+        g_ptr_array_add(entries, entry);
+    }
+    return entries;
+}
+
+static struct {
+    Scroll scroll;
+    int page;
+    guint visits;
+    Memo memo;
+    char *to_resume;
+} state = {.memo = {list_records, .free = (GDestroyNotify)g_ptr_array_unref}};
+
+static GPtrArray *entries(void)
+{
+    return memo_get(&state.memo, &(Question){.generation = state.visits, .index = follow_machine_busy()});
+}
+
+static Entry *current(void)
+{
+    const GPtrArray *all = entries();
+    return all && all->len ? all->pdata[CLAMP(state.scroll.cursor, 0, (int)all->len - 1)] : NULL;
+}
+
+static void draw(Rect area)
+{
+    const GPtrArray *all = entries();
+    const Entry *chosen = current();
+    if (!chosen) {
+        draw_notice(
+            area,
+            all ? "There are no records yet.\n\nPress 1 and then Enter to make one, or o to open a file of results."
+                : "");
+        return;
+    }
+    Rect about = draw_box(cut_bottom(&area, area.height > 14 ? 7 : 0), STYLE_BOLD, "%s", text_or(chosen->when, ""));
+    draw_paragraph(&about, STYLE_PLAIN, chosen->about);
+    area = rect_inset(area, 1, 0);
+    draw_line(&area, STYLE_FAINT, "    made              state        what");
+    state.page = MAX(area.height, 1);
+    scroll_fit(&state.scroll, (int)all->len, area.height);
+    for (int i = state.scroll.first; i < (int)all->len && area.height > 0; i++) {
+        const Entry *entry = all->pdata[i];
+        gboolean here = i == state.scroll.cursor;
+        Rect line = cut_top(&area, 1);
+        zones_add(line, (Command){ACTION_PICK, i, 0});
+        draw_cell(&line, 3, here ? STYLE_SELECTED : STYLE_PLAIN, entry->marked ? "[✓]" : "[ ]");
+        draw_cell(&line, 17, here ? STYLE_SELECTED : STYLE_PLAIN, text_or(entry->when, ""));
+        draw_cell(&line, 12, here ? STYLE_SELECTED : entry->style, entry->state);
+        draw_cell(&line, line.width, here ? STYLE_SELECTED : STYLE_PLAIN, entry->what);
+    }
+}
+
+static void open_chosen(const Entry *chosen)
+{
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_null_terminated(2, NULL, TRUE);
+    FOR_EACH (Entry, entry, entries())
+        if (entry->marked)
+            g_ptr_array_insert(folders, 0, entry->folder);
+    if (folders->len == 0)
+        g_ptr_array_add(folders, chosen->folder);
+    app_load((const char *const *)folders->pdata);
+}
+
+static void open_typed(const char *text)
+{
+    g_autofree char *path = path_resolve(text, NULL);
+    if (*text)
+        app_load((const char *[]){path, NULL});
+}
+
+static void answer_resume(const char *answer)
+{
+    if (*answer == 'y' && !follow_machine_busy())
+        follow_resume(state.to_resume);
+}
+
+static void resume(const Entry *entry)
+{
+    text_take(&state.to_resume, g_strdup(entry->folder));
+    if (!entry->readable)
+        app_complain("%s", entry->about);
+    else if (entry->running || follow_machine_busy())
+        app_complain("A run is already going.");
+    else if (*entry->risks)
+        dialog_ask("Resuming will run", entry->risks, "y resume   n no", "yn", answer_resume);
+    else
+        answer_resume("y");
+}
+
+static void act(Command command)
+{
+    Entry *entry = current();
+    if (command.action == ACTION_TYPE)
+        dialog_prompt("Open", "The path of a record, a CSV file, or another tool's results.", NULL, open_typed);
+    if (!entry)
+        return;
+    switch (command.action) {
+    case ACTION_VERTICAL: state.scroll.cursor += command.value; break;
+    case ACTION_PAGE: state.scroll.cursor += command.value * state.page; break;
+    case ACTION_PICK: state.scroll.cursor = command.value; break;
+    case ACTION_ENTER: open_chosen(entry); break;
+    case ACTION_RESUME: resume(entry); break;
+    case ACTION_TOGGLE:
+        entry->marked = !entry->marked;
+        state.scroll.cursor++;
+        break;
+    default: break;
+    }
+    scroll_fit(&state.scroll, (int)entries()->len, state.page);
+}
+
+static void show(void)
+{
+    state.visits++;
+}
+
+static void close_view(void)
+{
+    memo_clear(&state.memo);
+    g_clear_pointer(&state.to_resume, g_free);
+}
+
+const View records_view = {
+    "Records",
+    draw,
+    act,
+    NULL,
+    close_view,
+    show,
+    "record\tA folder with a run's plan and every attempt that it made. Opening one runs nothing.\n"
+    "stopped\tIt was stopped, or the machine was never quiet. r measures what it lacks.\n"
+    "interrupted\tIts process was killed. Every finished block is kept, and r completes it.\n"
+    "marked\tRecords that are opened together add their blocks to the same rows, if the machine and settings were the "
+    "same.",
+};

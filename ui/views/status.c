@@ -1,0 +1,53 @@
+#include "views/status.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "follow.h"
+#include "widgets/draw.h"
+
+static void draw_state(Rect line, const Record *record, const Progress *progress)
+{
+    double now = follow_running() && progress->state < EVENT_FINISHED ? clock_unix() : progress->latest;
+    Short elapsed = format_clock(progress->earlier_seconds + fmax(now - progress->began, 0));
+    double left = record_time_left(record, progress, now);
+    const char *detail = text_or(progress->detail, "");
+    if (progress->state == EVENT_FINISHED)
+        draw_run(&line, STYLE_GOOD, "finished in %s%s%s", elapsed.s, *detail ? "; " : "", detail);
+    else if (progress->state > EVENT_FINISHED)
+        draw_run(&line, STYLE_BAD, "%s: %s", event_names[progress->state], detail);
+    else if (!follow_running())
+        draw_run(&line, STYLE_BAD, "interrupted at %s", elapsed.s);
+    else if (progress->state == EVENT_PAUSED)
+        draw_run(&line, STYLE_WARNING, "PAUSED; p continues");
+    else if (progress->state == EVENT_WAITING || progress->state == EVENT_NONE)
+        draw_run(&line, STYLE_WARNING, "%s%s", *detail ? "waiting: " : "starting", detail);
+    else
+        draw_run(&line, STYLE_PLAIN, "%s%s", elapsed.s,
+                 isnan(left) ? "" : format_short(", %s left", format_clock(left).s).s);
+}
+
+void status_draw(Rect *area, const Record *record)
+{
+    const Plan *plan = record->plan;
+    double variants = plan_compares(plan) ? plan_group_size(plan, 0) : 1;
+    double total = plan_block_count(plan) / variants;
+    int name_width = 0;
+    for (guint i = 0; i < record->progress->len; i++)
+        name_width = CLAMP(text_width(g_array_index(record->progress, Progress, i).context->name), name_width, 16);
+    for (guint i = 0; i < record->progress->len && area->height > 8; i++) {
+        const Progress *progress = &g_array_index(record->progress, Progress, i);
+        double done = floor(progress->blocks_done / variants);
+        Short planned = total > 0 ? format_short("/%s", format_count(total).s) : (Short){""};
+        Rect line = rect_inset(cut_top(area, 1), 1, 0);
+        draw_cell(&line, name_width, STYLE_BOLD, progress->context->name);
+        draw_run(&line, STYLE_PLAIN, " block %*s%s  ", MAX(text_width(planned.s) - 1, 1), format_count(done).s,
+                 planned.s);
+        gboolean wordy = progress->detail && *progress->detail && progress->state != EVENT_BEGAN &&
+                         progress->state != EVENT_CONTINUED;
+        if (total > 0) {
+            draw_progress(cut_left(&line, wordy ? line.width / 6 : line.width - 24), done / total);
+            cut_left(&line, 2);
+        }
+        draw_state(line, record, progress);
+    }
+}

@@ -1,0 +1,267 @@
+/* Lines, points and histograms. Lines are in braille, at eight dots a cell. */
+#include "widgets/chart.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "widgets/draw.h"
+
+typedef struct {
+    const Figure *figure;
+    Axes axes;
+    Rect plot;
+} Chart;
+
+static double x_share(const Chart *chart, double x)
+{
+    return CLAMP((x - chart->axes.x_low) / (chart->axes.x_high - chart->axes.x_low), 0, 1);
+}
+
+/* From 0 at the top to 1 at the bottom. */
+static double y_share(const Chart *chart, double y)
+{
+    const Axes *axes = &chart->axes;
+    double share = axes->logarithmic ? log(axes->y_high / y) / log(axes->y_high / axes->y_low)
+                                     : (axes->y_high - y) / (axes->y_high - axes->y_low);
+    return isnan(share) ? 1 : CLAMP(share, 0, 1);
+}
+
+static int column_of(const Chart *chart, double x)
+{
+    return chart->plot.x + (int)lround(x_share(chart, x) * (chart->plot.width - 1));
+}
+
+static int row_of(const Chart *chart, double y)
+{
+    return chart->plot.y + (int)lround(y_share(chart, y) * (chart->plot.height - 1));
+}
+
+/* A trace's place among those that are not faint, which gives its colour and marker. */
+static guint rank_of(const Figure *figure, const Trace *trace)
+{
+    guint rank = 0;
+    for (guint i = 0; figure->traces->pdata[i] != trace; i++)
+        rank += !((const Trace *)figure->traces->pdata[i])->faint;
+    return rank;
+}
+
+static Style style_of(const Figure *figure, const Trace *trace)
+{
+    if (trace->faint)
+        return STYLE_FAINT;
+    return trace->ticks ? STYLE_BAD : theme_trace(rank_of(figure, trace));
+}
+
+static gunichar marker_of(const Figure *figure, const Trace *trace)
+{
+    guint rank = rank_of(figure, trace);
+    if (figure->style == FIGURE_LINES)
+        return rank < 9 ? '1' + rank : 'a' + (rank - 9) % 26;
+    if (figure->style == FIGURE_COLUMNS)
+        return rank ? U'▒' : U'█';
+    if (trace->ticks)
+        return rank % 2 ? U'×' : '!';
+    return trace->faint ? U'∘' : U"•◆▪+"[rank % 4];
+}
+
+static void draw_legend(Rect line, const Chart *chart)
+{
+    FOR_EACH (Trace, trace, chart->figure->traces) {
+        if (trace->points->len == 0 || chart->figure->traces->len < 2)
+            continue;
+        char marker[8] = {0};
+        g_unichar_to_utf8(marker_of(chart->figure, trace), marker);
+        if (text_width(trace->name) + 2 > line.width) {
+            draw_run(&line, STYLE_FAINT, "…");
+            break;
+        }
+        draw_run(&line, style_of(chart->figure, trace), "%s %s  ", marker, trace->name);
+    }
+    if (chart->axes.beyond && chart->figure->style == FIGURE_POINTS)
+        draw_run(&line, STYLE_FAINT, "▲ off the scale  ");
+    if (chart->axes.logarithmic)
+        draw_run(&line, STYLE_FAINT, "log scale");
+}
+
+static void draw_points(const Chart *chart, const Trace *trace)
+{
+    Style style = style_of(chart->figure, trace);
+    gunichar marker = marker_of(chart->figure, trace);
+    for (guint i = 0; i < trace->points->len; i++) {
+        Point point = g_array_index(trace->points, Point, i);
+        gunichar glyph = trace->ticks                   ? marker
+                         : point.y > chart->axes.y_high ? U'▲'
+                         : point.y < chart->axes.y_low  ? U'▼'
+                                                        : marker;
+        draw_glyph(column_of(chart, point.x), row_of(chart, trace->ticks ? -INFINITY : point.y), style, glyph);
+    }
+}
+
+static void draw_curve(const Chart *chart, const Trace *trace)
+{
+    static const guint8 dots[4][2] = {{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
+    Rect plot = chart->plot;
+    g_autofree guint8 *cells = g_new0(guint8, (size_t)plot.width * plot.height);
+    for (guint i = 0; i < trace->points->len; i++) {
+        Point ends[] = {g_array_index(trace->points, Point, i ? i - 1 : 0), g_array_index(trace->points, Point, i)};
+        for (int end = 0; end < 2; end++)
+            ends[end] = (Point){x_share(chart, ends[end].x) * (2 * plot.width - 1),
+                                y_share(chart, ends[end].y) * (4 * plot.height - 1)};
+        int steps = (int)fmax(fabs(ends[1].x - ends[0].x), fabs(ends[1].y - ends[0].y)) + 1;
+        for (int step = 0; step <= steps; step++) {
+            long x = lround(ends[0].x + (ends[1].x - ends[0].x) * step / steps);
+            long y = lround(ends[0].y + (ends[1].y - ends[0].y) * step / steps);
+            cells[y / 4 * plot.width + x / 2] |= dots[y % 4][x % 2];
+        }
+    }
+    Style style = style_of(chart->figure, trace);
+    for (int i = 0; i < plot.width * plot.height; i++) {
+        gunichar ascii = cells[i] & 0xc0 ? (cells[i] & 0x09 ? ':' : '.') : cells[i] & 0x36 ? '-' : '\'';
+        if (cells[i])
+            draw_glyph(plot.x + i % plot.width, plot.y + i / plot.width, style,
+                       theme_has_unicode() ? 0x2800U + cells[i] : ascii);
+    }
+}
+
+/* Each curve bears its number, at a place of its own, so that colour is not needed to tell them apart. */
+static void number_curve(const Chart *chart, const Trace *trace)
+{
+    guint traces = chart->figure->traces->len;
+    if (traces < 2 || trace->points->len == 0)
+        return;
+    double along =
+        (rank_of(chart->figure, trace) + 1.0) / (traces + 1) * (chart->figure->x_unit == UNIT_SHARE ? 0.5 : 1);
+    double position = along * (trace->points->len - 1);
+    Point from = g_array_index(trace->points, Point, (guint)position);
+    Point to = g_array_index(trace->points, Point, (guint)ceil(position));
+    double part = position - floor(position);
+    double row = (y_share(chart, from.y) * (1 - part) + y_share(chart, to.y) * part) * (4 * chart->plot.height - 1) / 4;
+    draw_glyph(column_of(chart, from.x + (to.x - from.x) * part), chart->plot.y + (int)row,
+               style_of(chart->figure, trace), marker_of(chart->figure, trace));
+}
+
+static void draw_columns(const Chart *chart, const Trace *trace, double bin_width)
+{
+    Rect plot = chart->plot;
+    gunichar full = marker_of(chart->figure, trace);
+    for (guint i = 0; i < trace->points->len; i++) {
+        Point bin = g_array_index(trace->points, Point, i);
+        int eighths = (int)ceil((1 - y_share(chart, bin.y)) * plot.height * 8);
+        int first = column_of(chart, bin.x - bin_width / 2);
+        for (int x = first; x < MAX(column_of(chart, bin.x + bin_width / 2), first + 1); x++)
+            for (int row = 0; row * 8 < eighths; row++)
+                draw_glyph(x, plot.y + plot.height - 1 - row, style_of(chart->figure, trace),
+                           eighths - row * 8 >= 8 ? full : U"▁▂▃▄▅▆▇"[eighths - row * 8 - 1]);
+    }
+}
+
+static Short tick_text(Unit unit, double value)
+{
+    return unit == UNIT_SHARE && value < 10 ? format_percent(round(value * 1000) / 1000) : format_value(unit, value);
+}
+
+static double y_at_row(const Chart *chart, int row)
+{
+    const Axes *axes = &chart->axes;
+    double share = (double)row / MAX(chart->plot.height - 1, 1);
+    return axes->logarithmic ? axes->y_high * pow(axes->y_low / axes->y_high, share)
+                             : axes->y_high - share * (axes->y_high - axes->y_low);
+}
+
+static void draw_y_axis(Chart *chart)
+{
+    int last = chart->plot.height - 1;
+    int ticks = MAX(last / 5, 1);
+    int width = 7; /* at least, so that a live chart does not shift as its labels change */
+    for (int tick = 0; tick <= ticks; tick++)
+        width = MAX(width, text_width(tick_text(chart->figure->y_unit, y_at_row(chart, tick * last / ticks)).s));
+    Rect labels = cut_left(&chart->plot, width + 1);
+    Rect line = cut_left(&chart->plot, 1);
+    draw_fill(line, STYLE_FAINT, "│");
+    for (int tick = 0; tick <= ticks; tick++) {
+        Rect row = {labels.x, labels.y + tick * last / ticks, labels.width, 1};
+        draw_cell(&row, -width, STYLE_FAINT, tick_text(chart->figure->y_unit, y_at_row(chart, tick * last / ticks)).s);
+        draw_glyph(line.x, row.y, STYLE_FAINT, U'┤');
+    }
+}
+
+static void draw_x_axis(const Chart *chart, Rect line)
+{
+    const Figure *figure = chart->figure;
+    Short high = tick_text(figure->x_unit, chart->axes.x_high);
+    cut_left(&line, chart->plot.x - line.x);
+    Rect right = cut_right(&line, text_width(high.s));
+    draw_run(&right, STYLE_FAINT, "%s", high.s);
+    draw_run(&line, STYLE_FAINT, "%s", tick_text(figure->x_unit, chart->axes.x_low).s);
+    if (!isnan(figure->x_mark) && figure->x_unit == UNIT_SHARE) {
+        Short mark = format_percent(figure->x_mark);
+        cut_left(&line, MAX(column_of(chart, figure->x_mark) - 1 - line.x, 1));
+        if (line.width > text_width(mark.s))
+            draw_run(&line, STYLE_WARNING, "%s", mark.s);
+    }
+    cut_left(&line, (line.width - text_width(figure->x_label)) / 2);
+    if (line.width > text_width(figure->x_label))
+        draw_run(&line, STYLE_FAINT, "%s", figure->x_label);
+}
+
+static void draw_guides(const Chart *chart)
+{
+    const Figure *figure = chart->figure;
+    Rect plot = chart->plot;
+    for (int i = 0; i < 2; i++)
+        if (!isnan(figure->y_marks[i]))
+            draw_fill((Rect){plot.x, row_of(chart, figure->y_marks[i]), plot.width, 1}, STYLE_FAINT, "┄");
+    if (figure->y_marks[0] == -figure->y_marks[1] && figure->y_unit != UNIT_CORRELATION)
+        draw_fill((Rect){plot.x, row_of(chart, 0), plot.width, 1}, STYLE_FAINT, "─");
+    if (!isnan(figure->x_mark))
+        draw_fill((Rect){column_of(chart, figure->x_mark), plot.y, 1, plot.height}, STYLE_WARNING, "┆");
+}
+
+/* A histogram's points are the middles of its bins, and its axis runs to their edges. */
+static double widen_for_bins(Chart *chart)
+{
+    guint bins = 0;
+    FOR_EACH (Trace, trace, chart->figure->traces)
+        bins += trace->points->len;
+    double width = (chart->axes.x_high - chart->axes.x_low) / MAX(bins - 1.0, 1.0);
+    chart->axes.x_low = MAX(chart->axes.x_low - width / 2, 0);
+    chart->axes.x_high += width / 2;
+    return width;
+}
+
+void chart_draw(Rect area, const Figure *figure, int *first)
+{
+    if (figure_is_empty(figure) || area.width < 16 || area.height < 2) {
+        draw_notice(area, figure_is_empty(figure) ? "Nothing to draw here yet." : "");
+        return;
+    }
+    if (figure->style == FIGURE_BARS) {
+        chart_draw_bars(area, figure, first ? first : &(int){0});
+        return;
+    }
+    Chart chart = {figure, figure_axes(figure), area};
+    double bin_width = figure->style == FIGURE_COLUMNS ? widen_for_bins(&chart) : 0;
+    gboolean keyed =
+        figure->traces->len > 1 || chart.axes.logarithmic || (chart.axes.beyond && figure->style == FIGURE_POINTS);
+    Rect legend = cut_bottom(&chart.plot, keyed && area.height >= 4);
+    Rect x_axis = cut_bottom(&chart.plot, *figure->x_label && area.height >= 4);
+    draw_y_axis(&chart);
+    if (chart.plot.width < 2)
+        return;
+    draw_x_axis(&chart, x_axis);
+    cut_left(&legend, figure->style == FIGURE_LINES ? 0 : chart.plot.x - legend.x);
+    draw_legend(legend, &chart);
+    draw_guides(&chart);
+    for (int faint = 1; faint >= 0; faint--) {
+        FOR_EACH (Trace, trace, figure->traces) {
+            if (trace->faint != faint)
+                continue;
+            if (figure->style == FIGURE_COLUMNS)
+                draw_columns(&chart, trace, bin_width);
+            else
+                (figure->style == FIGURE_LINES ? draw_curve : draw_points)(&chart, trace);
+        }
+    }
+    FOR_EACH (Trace, trace, figure->traces)
+        if (figure->style == FIGURE_LINES)
+            number_curve(&chart, trace);
+}
