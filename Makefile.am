@@ -26,7 +26,8 @@ libcore_a_SOURCES = \
     src/record/import/csv_header.h src/record/import/csv_number.c src/record/import/csv_number.h \
     src/record/import/formats.h src/record/import/gbench.c src/record/import/go.c src/record/import/hyperfine.c \
     src/record/import/import.c src/record/import/import.h src/record/import/jmh.c src/record/import/json.c \
-    src/record/import/pyperf.c src/record/import/pytest.c \
+    src/record/import/json_text.c src/record/import/json_text.h src/record/import/pyperf.c \
+    src/record/import/pytest.c \
     src/measure/available.c src/measure/available.h src/measure/block.c src/measure/block.h src/measure/burst.c \
     src/measure/burst.h src/measure/children.c src/measure/children.h src/measure/conductor.c \
     src/measure/conductor.h src/measure/energy.c src/measure/energy.h src/measure/gate.c src/measure/gate.h \

@@ -16,10 +16,8 @@ enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 10, MOST_KEYS_A_FRAME = 64, MOST_MESSAGE
 
 static void draw_tabs(Rect bar)
 {
-    Rect hints = bar.width >= 90 ? cut_right(&bar, 19) : cut_right(&bar, 7);
-    if (hints.width > 7)
-        zones_add(draw_run(&hints, STYLE_FAINT, "x explain   "), (Command){ACTION_EXPLAIN, 0, 0});
-    zones_add(draw_run(&hints, STYLE_FAINT, "? help"), (Command){ACTION_HELP, 0, 0});
+    Rect hint = cut_right(&bar, 7);
+    zones_add(draw_run(&hint, STYLE_FAINT, "? help"), (Command){ACTION_HELP, 0, 0});
     gboolean named = bar.width >= 70;
     for (int tab = 0; tab < TAB_COUNT; tab++) {
         gboolean current = tab == (int)app.tab;

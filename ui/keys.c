@@ -48,14 +48,14 @@ static const Binding bindings[] = {
 
     {ON(LIVE) | ON(COMPARE) | WHILE_RUNNING, {'p'}, ACTION_PAUSE, 0, "p", "pause", "pause the run, or continue it"},
     {ON(LIVE) | ON(COMPARE) | WHILE_RUNNING, {'s'}, ACTION_STOP, 0, "s", "stop", "stop the run; Records can resume it"},
-    {ON(LIVE) | ON(COMPARE) | WHILE_RUNNING, {'d'}, ACTION_DETACH, 0, "d", "leave running", "leave, and come back with `noisefloor view`"},
+    {ON(LIVE) | ON(COMPARE) | WHILE_RUNNING, {'d'}, ACTION_DETACH, 0, "d", "leave it", "leave, and come back with `noisefloor view`"},
     {ON(LIVE), UP_DOWN, ACTION_VERTICAL, 1, "↑↓", "scenario", "watch one scenario; Esc follows the run again"},
     {ON(LIVE), ENTER, ACTION_ENTER, 0, "Enter", "matrix", "see the matrix so far"},
 
     {ON(MATRIX), LEFT_RIGHT, ACTION_SIDEWAYS, 1, "←→", "slide", "move the slider; H L move it further, and the mouse drags it"},
     {ON(MATRIX), {'L', 'H', KEY_SRIGHT, KEY_SLEFT}, ACTION_SIDEWAYS, 5, NULL, NULL, NULL},
     {ON(MATRIX), {'\t', KEY_BTAB}, ACTION_NEXT, 1, "Tab", "slider", "go to the next slider"},
-    {ON(MATRIX), ENTER, ACTION_ENTER, 0, "Enter", "explain", "step through this cell's own data"},
+    {ON(MATRIX), ENTER, ACTION_ENTER, 0, "Enter", "why", "step through this cell's own data"},
 
     {ON(CLAIM), LEFT_RIGHT, ACTION_SIDEWAYS, 1, "←→", "step", "go back a step, or on"},
     {ON(CLAIM), {KEY_UP, KEY_DOWN, 'k', 'j'}, ACTION_VERTICAL, -1, "↑↓", "difference", "change the claimed difference; also + -"},
@@ -70,13 +70,13 @@ static const Binding bindings[] = {
     {LENSES, {'r', 'R'}, ACTION_RULE, 1, "r", "rule", "change how a window of observations is reported"},
     {LENSES, {'f', 'F'}, ACTION_PHASE, 1, "f", "phase", "change which observations of each block count"},
     {LENSES | ON(LIVE), {'m', 'M'}, ACTION_METRIC, 1, "m", "metric", "change the metric: wall time, CPU time, rate, energy..."},
-    {ON(CLAIM), {'n', 'N'}, ACTION_NEXT_SERIES, 1, "n", "next scenario", "take the next measured condition"},
+    {ON(CLAIM), {'n', 'N'}, ACTION_NEXT_SERIES, 1, "n", "scenario", "take the next measured condition"},
     {ON(MATRIX), {'s', 'S'}, ACTION_SORT, 1, "s", "sort", "sort by plan, name, rate or noise floor"},
     {ON(MATRIX), {'/'}, ACTION_FILTER, 0, "/", "filter", "show only the rows that hold some words; Esc shows all"},
     {ON(MATRIX), {'0'}, ACTION_RESET, 0, "0", NULL, "put the sliders back at their declared values"},
     {ON(MATRIX), {'c'}, ACTION_COMPARE, 0, "c", NULL, "compare this scenario with another, in pairs"},
 
-    {ON(COMPARE), ENTER, ACTION_ENTER, 0, "Enter", "edit or start", "type the field, or start the comparison"},
+    {ON(COMPARE), ENTER, ACTION_ENTER, 0, "Enter", "edit", "type the field, or on Start, begin the comparison"},
     {ON(COMPARE), LEFT_RIGHT, ACTION_SIDEWAYS, 1, "←→", "choose", "choose a field's value, or the pair to look at"},
     {ON(COMPARE), {'\t', KEY_BTAB}, ACTION_VERTICAL, 1, NULL, NULL, NULL},
     {ON(COMPARE), {'n'}, ACTION_RESET, 0, "n", "new", "set up another comparison; Esc goes back to the last"},
@@ -115,7 +115,12 @@ Command keys_lookup(Tab tab, int key)
 
 void keys_draw_footer(Rect area, Tab tab, gboolean running)
 {
-    cut_left(&area, 1);
+    area = rect_inset(area, 1, 0);
+    Rect explain = cut_right(&area, 9);
+    zones_add(explain, (Command){ACTION_EXPLAIN, 0, 0});
+    draw_run(&explain, STYLE_KEY, "x ");
+    draw_run(&explain, STYLE_PLAIN, "explain");
+    cut_right(&area, 2);
     FOR_BINDINGS (binding) {
         if (!binding->footer || !(binding->tabs & 1U << tab) || ((binding->tabs & WHILE_RUNNING) && !running))
             continue;

@@ -26,8 +26,8 @@ static const struct {
     {37, -1, A_NORMAL, A_NORMAL},
 };
 
-static const char UNICODE[] = "─│┌┐└┘┤┆┄█▉▊▋▌▍▎▏▇▆▅▄▃▂▁░▒•∘×◆▪▲▼▶●◐○◌·±µ←→↑↓▸▾✓┴…━";
-static const char ASCII[] = "-|++++|:-####==--##+=-._.=*ox%=^v>*+o?-~u<>^v>vx|.=";
+static const char UNICODE[] = "─│┌┐└┘┤┆┄█▉▊▋▌▍▎▏▇▆▅▄▃▂▁░▒•×◆▪▲▼▶●◐○◌·±µ←→↑↓▸▾✓┴…━";
+static const char ASCII[] = "-|++++|:-####==--##+=-._.=*x%=^v>*+o?-~u<>^v>vx|.=";
 
 static gboolean coloured, unicode;
 

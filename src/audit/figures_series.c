@@ -9,8 +9,8 @@ enum { CURVE_STEPS = 48, HISTOGRAM_BINS = 40, MOST_POINTS = 20000 };
 
 static Figure *titled(FigureStyle style, const Subject *subject, const char *title)
 {
-    g_autofree char *label = series_label(subject->series, subject->study);
-    Figure *figure = figure_new(style, "%s: %s", label, title);
+    Figure *figure = figure_new(style, "%s", title);
+    figure->subject = series_label(subject->series, subject->study);
     figure->y_unit = metric_unit(subject->lens.metric, subject->series);
     return figure;
 }
@@ -46,7 +46,7 @@ Figure *figure_exceedance(const Analysis *analysis, double threshold)
 static Figure *exceedance_by_rule(const Subject *subject)
 {
     enum { RULES_SHOWN = 5 };
-    Figure *figure = titled(FIGURE_LINES, subject, "exceedance for each rule");
+    Figure *figure = titled(FIGURE_LINES, subject, "Exceedance for each rule");
     frame_curve(figure, subject->threshold);
     figure_caption(figure,
                    "How often identical runs differ by more than each threshold. Curves that stay together mean "
@@ -65,7 +65,7 @@ static Figure *exceedance_by_rule(const Subject *subject)
 Figure *figure_pairings(const Subject *subject)
 {
     Figure *figure =
-        titled(FIGURE_BARS, subject, format_short("pairings at %s", format_percent(subject->threshold).s).s);
+        titled(FIGURE_BARS, subject, format_short("Pairings at %s", format_percent(subject->threshold).s).s);
     figure->y_unit = UNIT_SHARE;
     g_autoptr(Estimates) estimates = estimates_new(subject->series, subject->lens);
     figure_caption(figure,
@@ -99,7 +99,7 @@ static Figure *by_threads(const Subject *subject, Statistic statistic, const cha
 
 static Figure *median_by_threads(const Subject *subject)
 {
-    return by_threads(subject, statistic_median, "median by thread count");
+    return by_threads(subject, statistic_median, "Median by thread count");
 }
 
 static Figure *cv_by_threads(const Subject *subject)
@@ -112,7 +112,7 @@ static Figure *cv_by_threads(const Subject *subject)
 static Figure *observations_in_order(const Subject *subject)
 {
     static const char *const names[] = {"odd blocks", "even blocks", "excluded"};
-    Figure *figure = titled(FIGURE_POINTS, subject, "observations in order");
+    Figure *figure = titled(FIGURE_POINTS, subject, "Observations in order");
     figure->x_label = "observation";
     figure_caption(figure,
                    "Each block in turn. Steps between blocks are noise that averaging within a block cannot remove.");
@@ -131,7 +131,7 @@ static Figure *observations_in_order(const Subject *subject)
 
 static Figure *histogram(const Subject *subject)
 {
-    Figure *figure = titled(FIGURE_COLUMNS, subject, "histogram");
+    Figure *figure = titled(FIGURE_COLUMNS, subject, "Histogram");
     figure->x_unit = figure->y_unit;
     figure->y_unit = UNIT_COUNT;
     figure->x_label = metric_phrase(metric_resolve(subject->lens.metric, subject->series));
@@ -148,7 +148,7 @@ static Figure *histogram(const Subject *subject)
 
 Figure *figure_block_medians(const Subject *subject)
 {
-    Figure *figure = titled(FIGURE_POINTS, subject, "block medians over time");
+    Figure *figure = titled(FIGURE_POINTS, subject, "Block medians over time");
     figure_caption(figure, "Each point is the same work in a new process.");
     g_autoptr(Ragged) eligible = metric_values(subject->series, subject->lens.metric, subject->lens.phase);
     Block *const *blocks = (Block *const *)subject->series->blocks->pdata;
@@ -166,7 +166,7 @@ Figure *figure_block_medians(const Subject *subject)
 
 static Figure *ordering_screen(const Subject *subject)
 {
-    Figure *figure = titled(FIGURE_POINTS, subject, "ordering screen");
+    Figure *figure = titled(FIGURE_POINTS, subject, "Ordering screen");
     figure->y_unit = UNIT_CORRELATION;
     figure->x_label = "block";
     figure->y_least = -1;
@@ -190,7 +190,7 @@ static Figure *ordering_screen(const Subject *subject)
 
 static Figure *covariate_screen(const Subject *subject)
 {
-    Figure *figure = titled(FIGURE_BARS, subject, "covariate screen");
+    Figure *figure = titled(FIGURE_BARS, subject, "Covariate screen");
     figure->y_unit = UNIT_CORRELATION;
     figure->y_least = -1;
     figure->y_most = 1;

@@ -61,14 +61,13 @@ static Figure *the_record(const Working *working)
     figure_bar(figure, "planned", "", working->series->target);
     for (int status = 0; status < STATUS_COUNT; status++)
         figure_bar(figure, status_names[status], "", facts->attempts[status]);
-    say(working, "%s accepted, in %s", format_counted(accepted, "observation").s,
+    say(working, "The record has %s, in %s", format_counted(accepted, "observation").s,
         format_counted(working->series->blocks->len, "block").s);
     if (!isnan(working->series->target))
         say(working, accepted >= working->series->target ? ": all %s that were planned" : ", of %s planned",
             format_count(working->series->target).s);
-    say(working, ". A block is one process. %s deferred by the gate, because other programs were busy.\n",
-        facts->attempts[STATUS_DEFERRED] ? format_counted(facts->attempts[STATUS_DEFERRED], "attempt").s
-                                         : "No attempt was");
+    say(working, ". A block is one process. The gate, which waits out other programs, deferred %s.\n",
+        format_counted(facts->attempts[STATUS_DEFERRED], "attempt").s);
     if (facts->hashes == 1)
         say(working, "Every output had the same hash, so the work was the same each time: only the timing varied.");
     else if (facts->hashes)

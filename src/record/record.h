@@ -9,13 +9,12 @@
 typedef struct {
     const Context *context;
     int pass;
-    Event state;            /* the last event but for notes */
-    char *detail;           /* of that event */
-    const char *machine;    /* of its last block */
+    Event state;  /* the last event but for notes */
+    char *detail; /* of that event */
+
     double began, latest;   /* of this pass: Unix times of its start and its last row */
     double earlier_seconds; /* that earlier passes took */
     guint blocks_done, blocks_this_pass;
-    const Series *series; /* of the block that started last */
 } Progress;
 
 typedef struct {
@@ -23,7 +22,8 @@ typedef struct {
     char *created;
     Plan *plan;
     Study *study;
-    GArray *progress; /* of Progress, in the order of the plan's contexts */
+    GArray *progress;     /* of Progress, in the order of the plan's contexts */
+    const Series *latest; /* of the last attempt; NULL before the first */
     int passes;
     GPtrArray *declarations; /* the details of its notes */
 

@@ -243,6 +243,18 @@ static Started *find_started(Record *record, const Rows *row, double *time, GErr
     return record->last_used;
 }
 
+static void keep_latest(Record *record, const Started *started, const Attempt *attempt)
+{
+    Series *series = started->series;
+    if (series->latest_block != started->block)
+        g_array_set_size(series->latest, 0);
+    if (series->latest->len == MOST_LATEST_ATTEMPTS)
+        g_array_remove_range(series->latest, 0, MOST_LATEST_ATTEMPTS / 2);
+    g_array_append_vals(series->latest, attempt, 1);
+    series->latest_block = started->block;
+    record->latest = series;
+}
+
 static gboolean read_attempt(const Rows *row, void *data, GError **error)
 {
     gboolean fine = TRUE;
@@ -268,12 +280,7 @@ static gboolean read_attempt(const Rows *row, void *data, GError **error)
         g_strlcpy(digits, row->cells[ATTEMPT_HASH], sizeof digits);
         block_add_hash(block, g_ascii_strtoull(digits, NULL, 16));
     }
-    GArray *latest = started->series->latest;
-    if (started->series->latest_block == block) {
-        if (latest->len == MOST_LATEST_ATTEMPTS)
-            g_array_remove_range(latest, 0, MOST_LATEST_ATTEMPTS / 2);
-        g_array_append_val(latest, attempt);
-    }
+    keep_latest(data, started, &attempt);
     return TRUE;
 }
 
@@ -309,12 +316,7 @@ static void start_block(Record *record, Started *started, const Rows *row, doubl
     move_block(started->block, started->series->uncounted, series->uncounted);
     started->series = series;
     started->block->started = time;
-    series->latest_block = started->block;
-    g_array_set_size(series->latest, 0);
     read_count(row, BLOCK_USABLE_CPUS, &series->usable_cpus, NULL);
-    Progress *progress = progress_of(record, started->planned);
-    progress->series = series;
-    progress->machine = series->id.machine;
 }
 
 static void retarget(const Record *record, const Started *started, int blocks)

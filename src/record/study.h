@@ -47,7 +47,7 @@ typedef struct {
     GPtrArray *blocks;    /* counted, in starting order */
     GPtrArray *uncounted; /* running, interrupted, or measured again since */
     guint duplicates;     /* observations left out as given twice */
-    GArray *latest;       /* of Attempt: all of the block that started last; NULL unless it is a record's */
+    GArray *latest;       /* of Attempt: those of its last block that has any; NULL unless it is a record's */
     const Block *latest_block;
 } Series;
 

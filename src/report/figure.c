@@ -44,6 +44,7 @@ void figure_free(Figure *figure)
     g_ptr_array_unref(figure->categories);
     g_free(figure->title);
     g_free(figure->caption);
+    g_free(figure->subject);
     g_free(figure);
 }
 

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     FigureStyle style;
     char *title, *caption;
+    char *subject;       /* the one series that it is about, or NULL */
     const char *x_label; /* static */
     Unit x_unit, y_unit;
     GPtrArray *traces, *categories;

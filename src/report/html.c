@@ -66,7 +66,8 @@ static void write_table(GString *out, const Table *table)
 
 static void write_figure(GString *out, const Figure *figure, const char *svg)
 {
-    g_autofree char *title = g_markup_escape_text(figure->title, -1);
+    g_autofree char *title =
+        g_markup_printf_escaped("%s%s%s", figure->title, figure->subject ? ": " : "", text_or(figure->subject, ""));
     guint beyond = figure_axes(figure).beyond;
     g_string_append_printf(out, "<figure>\n<figcaption>%s<br>\n", title);
     write_element(out, "span", NULL, text_or(figure->caption, ""));

@@ -48,11 +48,14 @@ def chunks(values, size):
     return [values[start:start + size] for start in range(0, len(values), size)]
 
 
+GOOGLE_ROW = {"name": "a", "run_name": "a", "run_type": "iteration", "threads": 1, "iterations": 100, "time_unit": "s"}
 FORMATS = {
     "CSV": lambda v: "name,block,time_s\n" + "".join(f"a,{i // 50},{x:.9f}\n" for i, x in enumerate(v)),
     "Go": lambda v: "goos: linux\n" + "".join(f"BenchmarkA{i // 1000}-8\t1000\t{x * 1e9:.1f} ns/op\n" for i, x in enumerate(v)),
     "hyperfine": lambda v: {"results": [{"command": "a", "times": v, "exit_codes": [0] * len(v)}]},
-    "Google Benchmark": lambda v: {"benchmarks": [{"name": "a", "real_time": x, "time_unit": "s"} for x in v]},
+    "hyperfine 2": lambda v: {"results": [{"command": "a", "measurements": [
+        {"time_wall_clock": {"value": x, "unit": "second"}, "exit_code": 0} for x in v]}]},
+    "Google Benchmark": lambda v: {"benchmarks": [{**GOOGLE_ROW, "real_time": x, "cpu_time": x} for x in v]},
     "pyperf": lambda v: {"metadata": {"name": "a"}, "benchmarks": [{"runs": [{"values": c} for c in chunks(v, 50)]}]},
     "JMH": lambda v: [{"benchmark": "a", "primaryMetric": {"scoreUnit": "s/op", "rawData": chunks(v, 50)}}],
     "pytest-benchmark": lambda v: {"benchmarks": [{"name": "a", "stats": {"data": v}}]},

@@ -31,7 +31,7 @@ def tabs(home):
                                          b"6": ("Compare", b"j", 3), b"7": ("Records", b"j", 3)}.items():
             show(f"  {title}, its slowest screen", max(slowest_key(console, tab, 1), slowest_key(console, key, count)), "ms")
         console.close()
-    for title, words, part in (("Setup, drawn", [], b"Preset"), ("Setup, with its estimate", [], b"about"), ("the example", ["example"], b"1/10")):
+    for title, words, part in (("Setup, drawn", [], b"Preset"), ("Setup, with its estimate", [], b"bout"), ("the example", ["example"], b"1/10")):
         console = Pty(home, *words)
         show(title, console.until(part) * 1e3, "ms")
         console.close()
@@ -70,7 +70,7 @@ def timed_run(home, viewer):
 def watching(home):
     for size in ((80, 24), (200, 50)):
         console = Pty(home, size=size)
-        console.until(b"about")
+        console.until(b"bout")
         console.send(b"\n")
         console.until(b"Gate")
         share, rate = watch(console, 10)

@@ -32,6 +32,13 @@ def test_each_tools_blocks_units_and_traps(home, file, expected):
     assert summary(home, "peers/packed") == expected
 
 
+@pytest.mark.parametrize("count", [1, 63, 64, 65, 128, 1000])
+def test_long_lists_are_read_whole(home, count):
+    rows = [{"name": 'a"],\\', "real_time": n, "label": ["benchmarks", {}]} for n in range(count)]
+    home.write("in.json", json.dumps({"note": "benchmarks", "list": [1], "benchmarks": rows, "context": {}}))
+    assert summary(home, "in.json") == {'a"],\\': ("wall", 1, count, (count - 1) / 2)}
+
+
 def test_failed_runs_are_counted_but_their_times_are_not(home):
     assert [home.table("coverage", PEERS / f"hyperfine-{n}.json")[0]["failed"] for n in (1, 2)] == [2, 1]
 
@@ -58,6 +65,9 @@ def test_a_single_run_gets_the_command_for_more_blocks(home):
     ('{"results": [{"command": "a", "times": [1, -2]}]}', "sample 2 of 'a' is negative"),
     ('{"results": [{"command": "a", "times": [NaN]}]}', "not a usable number"),
     ('{\n"results": [\n}', "in:3: not valid JSON"),
+    ('{"benchmarks": [\n' + '{"name": "a", "real_time": 1},\n' * 200 + '{"name": a}]}', "in:202: not valid JSON"),
+    ('{"benchmarks": [\n{"name": "a", "real_time": 1}\n], x}', "in:3: not valid JSON"),
+    ('{"benchmarks": [{"name": "a", "real_time": 1}', "ends within a list"),
     ('{"a": 1}\n{"a": 2}', "more follows"),
     ('{"a": 1}', "no results of hyperfine"),
     ("[" * 100000, "nested deeper than the limit"),

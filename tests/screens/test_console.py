@@ -96,7 +96,7 @@ def test_pause_leave_rejoin_stop_and_resume(console, home):
     screen = console()
     screen.see("Press Enter")
     screen.press("Enter")
-    screen.see("[2 Live]", "• kept", "left")
+    screen.see("[2 Live]", "● kept", "left")
     screen.press("p")
     screen.see("PAUSED")
     screen.press("p", "3")
@@ -119,7 +119,7 @@ def test_a_closed_window_leaves_the_run_going(console, home):
     screen = console()
     screen.see("Press Enter")
     screen.press("Enter")
-    screen.see("• kept")
+    screen.see("● kept")
     pid = console_pid(home)
     screen.close()
     wait_until(lambda: pid not in home.processes())
@@ -145,7 +145,7 @@ def test_144_rows_scroll_sort_and_filter(console, home):
 
 def test_the_mouse_drags_a_slider_and_picks_a_tab(console):
     screen = console(f"view {FIXTURES}/quiet-machine.csv")
-    y, line = next((y, line) for y, line in enumerate(screen.see("floor").splitlines()) if "floor" in line)
+    y, line = next((y, line) for y, line in enumerate(screen.see("floor").splitlines()) if "scenario" in line)
     x = line.index("●")
     screen.mouse((0, x, y), (32, x + 3, y), (32, 79, y + 1))
     screen.see("at 50%", "was 5%")
@@ -174,8 +174,8 @@ def test_explore_draws_every_figure_and_exports(console, home):
     screen = console(f"view {FIXTURES}/format-1")
     screen.see("[3 Matrix]")
     screen.press("5")
-    for title in ("CV by role and metric", "CV by context ", "warm-up exclusion", "n_req by phase,", "for each rule", "pairings at",
-                  "median by thread", "CV by thread count", "in order", ": histogram", "over time", "ordering screen", "covariate screen"):
+    for title in ("CV by role and metric", "CV by context ─", "warm-up exclusion", "n_req by phase,", "for each rule", "Pairings at",
+                  "Median by thread count", "CV by thread count", "in order", "Histogram ─", "over time", "Ordering screen", "Covariate screen"):
         assert "Nothing to draw" not in screen.see(title)
         screen.press("Down")
     screen.press("e")

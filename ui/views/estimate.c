@@ -90,10 +90,9 @@ static char *describe(Plan *plan)
     g_autoptr(GArray) configurations = plan_configurations(plan);
     double blocks = plan_block_count(plan) * plan->contexts->len;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s%s of %s, each in %s of %s: %s in all.\n", open ? "Up to " : "",
-                    format_counted(configurations->len, "configuration").s,
-                    format_counted(plan->scenarios->len, "scenario").s,
+    g_string_printf(text, "%s%s of %s for each of %s: %s in all.\n", open ? "Up to " : "",
                     format_counted(plan->executions * plan->sessions, "block").s, format_count(plan->observations).s,
+                    format_counted(configurations->len, "configuration").s,
                     format_counted(blocks * plan->observations, "observation").s);
     g_string_append_printf(text, "It takes %s %s%s%s", costs ? "about" : "at least",
                            format_seconds(plan_duration(plan, costs)).s,

@@ -1,5 +1,4 @@
 #include "app.h"
-#include "audit/facts.h"
 #include "base/text.h"
 #include "widgets/chart.h"
 #include "widgets/draw.h"
@@ -54,6 +53,8 @@ static void draw(Rect area)
     const Figure *figure = memo_get(&state.memo, &question);
     g_autofree char *lens = app_describe_lens(NULL);
     Rect line = rect_inset(cut_top(&area, 1), 1, 0);
+    if (figure && figure->subject)
+        draw_run(&line, STYLE_BOLD, "%s  ", figure->subject);
     draw_run(&line, STYLE_ACCENT, "%s · at %s", lens, format_percent(app.thresholds[app.slider]).s);
     draw_list(draw_box(cut_left(&area, 21), STYLE_BOLD, "Figures"));
     Rect inside = draw_box(area, STYLE_BOLD, "%s", figure ? figure->title : "Working…");

@@ -36,20 +36,6 @@ static const LiveRow *row_of(const Series *series)
     return row;
 }
 
-/* The series whose block started last, in any context. */
-static int running_index(const Record *record)
-{
-    const Series *latest = NULL;
-    for (guint i = 0; i < record->progress->len; i++) {
-        const Series *series = g_array_index(record->progress, Progress, i).series;
-        if (series && (!latest || series->latest_block->started > latest->latest_block->started))
-            latest = series;
-    }
-    guint index = 0;
-    g_ptr_array_find(record->study->series, latest, &index);
-    return (int)index;
-}
-
 static void draw_rows(Rect area, const Record *record)
 {
     const GPtrArray *all = record->study->series;
@@ -95,8 +81,7 @@ static void draw_gate(Rect area, const Record *record, const Series *series, con
         follow_running() && last->status == STATUS_DEFERRED && series->latest_block->outcome == OUTCOME_STARTED;
     double wait = MAX(last->time + last->values[COLUMN_BACKOFF] - clock_unix(), 0);
     Rect inside = deferring ? draw_box(area, STYLE_BAD, "Gate: DEFERRED, retry in %.2f s", wait)
-                            : draw_box(area, STYLE_BOLD, "Gate: %s",
-                                       gate->threshold > 0 ? "open" : "none; the load is only recorded");
+                            : draw_box(area, STYLE_BOLD, "Gate: %s", gate->threshold > 0 ? "open" : "none");
     Rect line = cut_top(&inside, 1);
     double load = block->loads->len ? g_array_index(block->loads, double, block->loads->len - 1) : NAN;
     Short limit = gate->threshold > 0 ? format_short(" (limit %s)", format_percent(gate->threshold).s) : (Short){""};
@@ -142,26 +127,41 @@ static void draw_block(Rect area, const LiveBlock *block)
     draw_line(&inside, STYLE_PLAIN, "%s", known->str);
 }
 
+static void draw_medians(Rect area, const Record *record, const Series *series)
+{
+    const GArray *medians = row_of(series)->medians;
+    g_autoptr(Figure) figure = figure_new(FIGURE_POINTS, "The median of each of its blocks");
+    figure->y_unit = metric_unit(app.lens.metric, series);
+    figure->x_label = "block";
+    figure->x_most = record->plan->executions * record->plan->sessions;
+    for (guint i = 0; i < medians->len; i++)
+        trace_add(figure_trace(figure, "median"), i + 1, g_array_index(medians, double, i));
+    chart_draw(draw_box(area, STYLE_BOLD, "%s", figure->title), figure, NULL);
+}
+
 static void draw_series(Rect area, const Record *record, const Series *series)
 {
     const Condition *condition = item_find(record->plan->conditions, series->id.condition);
     if (!series->latest_block || !condition) {
-        draw_notice(draw_box(area, STYLE_BOLD, "%s", series->id.scenario), "No block of it has started yet.");
+        draw_notice(draw_box(area, STYLE_BOLD, "%s", series->id.scenario), !follow_running() ? "It has no attempts."
+                                                                           : record->plan->energy.on
+                                                                               ? "Measuring idle power…"
+                                                                               : "Waiting for its first attempt…");
         return;
     }
     const GateRule *gate = &condition->gate;
     g_autoptr(LiveBlock) block = live_block(series, metric_resolve(app.lens.metric, series),
                                             gate->scope == SCOPE_SYSTEM ? COLUMN_LOAD_BEFORE : COLUMN_OTHERS_BEFORE);
     Rect panels = cut_bottom(&area, PANEL_HEIGHT);
+    if (area.width >= 140)
+        draw_medians(cut_right(&area, area.width / 2), record, series);
     g_autofree char *names = names_shared(NULL, series);
     Rect chart = draw_box(area, STYLE_BOLD, "%s · %s · block %d.%d · %u/%d", series->id.scenario, names,
                           series->latest_block->execution, series->latest_block->session, block->accepted,
                           record->plan->observations);
+    block->figure->x_label = area.height > 14 ? "attempt" : "";
     block->figure->x_most = record->plan->observations;
-    if (figure_is_empty(block->figure))
-        draw_notice(chart, record->plan->energy.on ? "Measuring idle power…" : "Starting its process…");
-    else
-        chart_draw(chart, block->figure, NULL);
+    chart_draw(chart, block->figure, NULL);
     draw_gate(cut_left(&panels, panels.width / 2), record, series, gate, block);
     draw_block(panels, block);
 }
@@ -178,8 +178,9 @@ static void draw(Rect area)
         return;
     }
     int count = (int)record->study->series->len;
-    if (!state.pinned)
-        state.scroll.cursor = running_index(record);
+    guint latest = 0;
+    if (!state.pinned && g_ptr_array_find(record->study->series, record->latest, &latest))
+        state.scroll.cursor = (int)latest;
     status_draw(&area, record);
     draw_rows(rect_inset(cut_bottom(&area, MIN(count + 1, area.height / 3)), 1, 0), record);
     draw_series(area, record, record->study->series->pdata[CLAMP(state.scroll.cursor, 0, count - 1)]);

@@ -9,13 +9,14 @@
 #include "widgets/names.h"
 #include "widgets/zones.h"
 
-enum { WIDE_CELL = 18, NARROW_CELL = 12, FLOOR_WIDTH = 6, EXTRA_WIDTH = 9 };
+enum { WIDE_CELL = 18, NARROW_CELL = 11, FLOOR_WIDTH = 6, EXTRA_WIDTH = 9 };
 
 static const double SLIDER_SPAN = 0.5;
 
 typedef struct {
     NameColumns names;
-    int cell; /* its width */
+    int cell;  /* its width */
+    int floor; /* its width, or 0 if the names need the room */
     gboolean extras;
 } Columns;
 
@@ -35,13 +36,15 @@ static struct {
 
 static Columns lay_out(int width)
 {
-    Columns columns = {names_measure(app.inputs->study), WIDE_CELL, FALSE};
+    Columns columns = {names_measure(app.inputs->study), WIDE_CELL, FLOOR_WIDTH, FALSE};
     int spare = width - FLOOR_WIDTH - SLIDERS * (WIDE_CELL + 1) - names_width(&columns.names);
     columns.extras = spare >= 4 * (EXTRA_WIDTH + 1);
     spare -= columns.extras ? 4 * (EXTRA_WIDTH + 1) : 0;
-    columns.cell = spare < -4 ? NARROW_CELL : CLAMP(WIDE_CELL + spare / SLIDERS, WIDE_CELL, 36);
-    if (spare < 0)
-        names_narrow(&columns.names, width - FLOOR_WIDTH - SLIDERS * (columns.cell + 1));
+    columns.cell = spare < 0 ? NARROW_CELL : CLAMP(WIDE_CELL + spare / SLIDERS, WIDE_CELL, 44);
+    int room = width - SLIDERS * (columns.cell + 1);
+    if (columns.cell == NARROW_CELL && names_width(&columns.names) > room - FLOOR_WIDTH)
+        columns.floor = 0;
+    names_narrow(&columns.names, room - columns.floor);
     return columns;
 }
 
@@ -60,7 +63,7 @@ static void draw_slider(Rect area, int slider)
     draw_run(&label, slider == app.slider ? STYLE_SELECTED : STYLE_BOLD, " %s ",
              format_percent(app.thresholds[slider]).s);
     if (moved)
-        draw_run(&label, STYLE_WARNING, label.width > 9 ? " was %s" : "*%s", format_percent(app.declared[slider]).s);
+        draw_run(&label, STYLE_WARNING, label.width > 7 ? " was %s" : "*%s", format_percent(app.declared[slider]).s);
     Rect track = cut_top(&area, 1);
     cut_right(&track, 1);
     if (track.width < 2 || track.height < 1)
@@ -80,8 +83,8 @@ static void draw_headings(Rect area, const Columns *columns)
     for (int slider = 0; slider < SLIDERS; slider++)
         draw_slider(cut_left(&area, columns->cell + 1), slider);
     Rect top = cut_top(&area, 1);
-    draw_cell(&top, -FLOOR_WIDTH, STYLE_FAINT, "noise");
-    draw_cell(&area, -FLOOR_WIDTH, STYLE_FAINT, "floor");
+    draw_cell(&top, -columns->floor, STYLE_FAINT, "noise");
+    draw_cell(&area, -columns->floor, STYLE_FAINT, "floor");
     static const char *const extras[] = {"median", "CV", "mdd", "blocks"};
     for (size_t i = 0; i < G_N_ELEMENTS(extras) && columns->extras; i++)
         draw_cell(&area, -EXTRA_WIDTH, STYLE_FAINT, extras[i]);
@@ -96,7 +99,7 @@ static Short cell_text(const Verdict *verdict, int width)
                                                 : format_short("%.0f%%", percent);
     const char *symbol = support_symbol(verdict->support);
     if (width < WIDE_CELL)
-        return format_short("%4s %s%s", rate.s, symbol, brief[verdict->support]);
+        return format_short("%3s %s%s", rate.s, symbol, brief[verdict->support]);
     return format_short("%*s %s %s", verdict->support == SUPPORT_INSUFFICIENT && width == WIDE_CELL ? 3 : 4, rate.s,
                         symbol, support_names[verdict->support]);
 }
@@ -112,11 +115,14 @@ static void draw_row(Rect line, const Columns *columns, MatrixRow *row, int inde
         Rect cell = cut_left(&line, columns->cell);
         cut_left(&line, 1);
         zones_add(cell, (Command){ACTION_PICK, index * SLIDERS + slider, 0});
-        draw_cell(&cell, columns->cell,
-                  current && slider == app.slider ? STYLE_SELECTED : support_style(verdict->support),
-                  cell_text(verdict, columns->cell).s);
+        Rect gauge = rect_inset(cut_right(&cell, cell.width > WIDE_CELL + 8 ? cell.width - WIDE_CELL - 2 : 0), 1, 0);
+        draw_fill(cut_left(&gauge, (int)ceil(fmax(verdict->rate, 0) * gauge.width)), support_style(verdict->support),
+                  "▪");
+        draw_fill(gauge, STYLE_FAINT, "·");
+        draw_cell(&cell, cell.width, current && slider == app.slider ? STYLE_SELECTED : support_style(verdict->support),
+                  cell_text(verdict, cell.width).s);
     }
-    draw_cell(&line, -FLOOR_WIDTH, STYLE_PLAIN, format_share(analysis->noise_floor).s);
+    draw_cell(&line, -columns->floor, STYLE_PLAIN, format_share(analysis->noise_floor).s);
     const Short extras[] = {
         format_value(metric_unit(analysis->estimates->lens.metric, row->series), analysis->summary.median),
         format_share(analysis->summary.cv), format_share(analysis->mdd), format_count((double)analysis->blocks)};
@@ -137,8 +143,10 @@ static void draw_detail(Rect area, MatrixRow *row)
     if (curve && !figure_is_empty(curve))
         chart_draw(chart, curve, NULL);
     cut_left(&inside, 2);
-    draw_line(&inside, support_style(verdict->support), "%s %s", support_symbol(verdict->support),
-              support_names[verdict->support]);
+    Rect label = cut_top(&inside, 1);
+    draw_run(&label, support_style(verdict->support), "%s %s", support_symbol(verdict->support),
+             support_names[verdict->support]);
+    draw_run(&label, STYLE_PLAIN, " · noise floor %s", format_share(analysis->noise_floor).s);
     Rect numbers = cut_top(&inside, inside.height > 10 ? 3 : 2);
     draw_line(&numbers, STYLE_PLAIN, "CV %s · n_obs %s · n_req %s", format_share(analysis->summary.cv).s,
               format_count(analysis->n_obs).s, format_count(verdict->n_req).s);
@@ -149,7 +157,7 @@ static void draw_detail(Rect area, MatrixRow *row)
     g_autofree char *text = g_strconcat(summary, verdict->support == SUPPORT_CAUTIOUS ? " Press c." : "",
                                         energy ? "\n" : NULL, energy, NULL);
     draw_paragraph(&inside, STYLE_PLAIN, text);
-    g_autofree char *evidence = inside.height > 6 ? wording_evidence(analysis, verdict) : NULL;
+    g_autofree char *evidence = inside.height > 6 && !follow_running() ? wording_evidence(analysis, verdict) : NULL;
     cut_top(&inside, 1);
     if (evidence && paragraph_height(evidence, inside.width) <= inside.height)
         draw_paragraph(&inside, STYLE_FAINT, evidence);
@@ -207,7 +215,7 @@ static void draw(Rect area)
         return;
     }
     MatrixRow *selected = find_selected(rows);
-    int detail_height = area.height < 16 ? 0 : CLAMP(area.height - 5 - (int)rows->len, MAX(9, area.height / 3), 30);
+    int detail_height = area.height < 16 ? 0 : MAX(area.height - 5 - (int)rows->len, MAX(9, area.height / 3));
     Rect detail = cut_bottom(&area, detail_height);
     area = rect_inset(area, 1, 0);
     Columns columns = lay_out(area.width);

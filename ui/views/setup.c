@@ -8,7 +8,7 @@
 #include "widgets/draw.h"
 #include "widgets/zones.h"
 
-enum { PAGE = 10, PICKS_A_SECTION = 10000 };
+enum { PAGE = 10, NAME_WIDTH = 20, WIDE_LIST = 70, PICKS_A_SECTION = 10000 };
 
 static const char *const section_names[] = {"Preset", "Context", "Condition", "Scenarios", "Threads", "Energy"};
 
@@ -71,8 +71,10 @@ static void draw_offers(Rect area, Section section)
         cut_left(&row, 2);
         draw_cell(&row, 3, style == STYLE_PLAIN && chosen ? STYLE_GOOD : style,
                   takes_one(section) ? (chosen ? "(•)" : "( )") : (chosen ? "[✓]" : "[ ]"));
-        draw_cell(&row, row.width - 2, style, offer->name);
-        draw_run(&row, STYLE_BAD, "%s", offer->trouble ? "!" : "");
+        draw_cell(&row, row.width > WIDE_LIST ? NAME_WIDTH : row.width - 2, style, offer->name);
+        draw_run(&row, STYLE_BAD, "%s", offer->trouble ? "! " : "  ");
+        if (row.width > 0)
+            draw_cell(&row, row.width, STYLE_FAINT, text_or(offer->description, ""));
     }
 }
 
@@ -138,8 +140,8 @@ static void draw(Rect area)
         draw_notice(area, "The presets cannot be read. Run `noisefloor list` to see why.");
         return;
     }
-    draw_sections(draw_box(cut_left(&area, CLAMP(area.width * 2 / 5, 24, 50)), STYLE_BOLD, "Choose"));
-    area.width = MIN(area.width, 110);
+    draw_sections(draw_box(cut_left(&area, area.width >= 150 ? area.width - 56 : CLAMP(area.width * 2 / 5, 24, 50)),
+                           STYLE_BOLD, "Choose"));
     gboolean runnable = FALSE;
     const char *summary = choices_summary(&runnable);
     int text_width = area.width - 4;

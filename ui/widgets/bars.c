@@ -53,6 +53,17 @@ static void draw_bar(Rect row, const Axes *axes, double value, Style style)
         draw_glyph(row.x, row.y, style, U"▏▎▍▌▋▊▉"[eighths % 8 - 1]);
 }
 
+/* A long name runs on beside the category's later bars. */
+static void draw_category(Rect *row, int width, const Figure *figure, guint category, guint line)
+{
+    const char *name = figure->categories->pdata[category];
+    g_auto(GStrv) lines = text_wrap(name, width);
+    if (g_strv_length(lines) <= figure->traces->len)
+        draw_cell(row, width, STYLE_PLAIN, line < g_strv_length(lines) ? lines[line] : "");
+    else
+        draw_cell(row, width, STYLE_PLAIN, line ? "" : name);
+}
+
 void chart_draw_bars(Rect area, const Figure *figure, int *first)
 {
     g_autoptr(GArray) bars = bars_of(figure);
@@ -71,12 +82,13 @@ void chart_draw_bars(Rect area, const Figure *figure, int *first)
     *first = CLAMP(*first, 0, MAX((int)bars->len - area.height, 0));
     draw_line(&hint, STYLE_FAINT, "… %d to %d of %u; PgDn and PgUp scroll", *first + 1, *first + area.height,
               bars->len);
-    for (guint i = *first; i < bars->len && area.height > 0; i++) {
+    for (guint i = *first, line = 0; i < bars->len && area.height > 0; i++) {
         const Bar *bar = &g_array_index(bars, Bar, i);
         gboolean leads = i == (guint)*first || bar[-1].category != bar->category;
         cut_top(&area, spaced && leads && i > 0);
         Rect row = cut_top(&area, 1);
-        draw_cell(&row, category_width, STYLE_PLAIN, leads ? figure->categories->pdata[bar->category] : "");
+        line = leads ? 0 : line + 1;
+        draw_category(&row, category_width, figure, bar->category, line);
         if (trace_width)
             draw_cell(&row, trace_width, theme_trace(bar->trace),
                       ((const Trace *)figure->traces->pdata[bar->trace])->name);

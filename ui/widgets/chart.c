@@ -60,26 +60,35 @@ static gunichar marker_of(const Figure *figure, const Trace *trace)
         return rank ? U'▒' : U'█';
     if (trace->ticks)
         return rank % 2 ? U'×' : '!';
-    return trace->faint ? U'∘' : U"•◆▪+"[rank % 4];
+    return trace->faint ? U'○' : U"●◆▪+"[rank % 4];
 }
 
-static void draw_legend(Rect line, const Chart *chart)
+/* Returns the lines that it takes. With an AREA of no height it only counts them. */
+static int draw_legend(Rect area, const Chart *chart)
 {
-    FOR_EACH (Trace, trace, chart->figure->traces) {
-        if (trace->points->len == 0 || chart->figure->traces->len < 2)
+    const Figure *figure = chart->figure;
+    const char *remark = chart->axes.logarithmic                                ? "log scale"
+                         : chart->axes.beyond && figure->style == FIGURE_POINTS ? "▲ off the scale"
+                                                                                : NULL;
+    int lines = 0;
+    int used = area.width;
+    for (guint i = figure->traces->len > 1 ? 0 : figure->traces->len; i < figure->traces->len + (remark != NULL); i++) {
+        const Trace *trace = i < figure->traces->len ? figure->traces->pdata[i] : NULL;
+        if (trace && trace->points->len == 0)
             continue;
-        char marker[8] = {0};
-        g_unichar_to_utf8(marker_of(chart->figure, trace), marker);
-        if (text_width(trace->name) + 2 > line.width) {
-            draw_run(&line, STYLE_FAINT, "…");
-            break;
+        int width = trace ? 2 + text_width(trace->name) : text_width(remark);
+        if (used + width > area.width) {
+            lines++;
+            used = 0;
         }
-        draw_run(&line, style_of(chart->figure, trace), "%s %s  ", marker, trace->name);
+        Rect entry = {area.x + used, area.y + lines - 1, area.width - used, lines <= area.height};
+        used += width + 2;
+        char marker[8] = {0};
+        g_unichar_to_utf8(trace ? marker_of(figure, trace) : 0, marker);
+        draw_run(&entry, trace ? style_of(figure, trace) : STYLE_FAINT, "%s%s%s", marker, trace ? " " : "",
+                 trace ? trace->name : remark);
     }
-    if (chart->axes.beyond && chart->figure->style == FIGURE_POINTS)
-        draw_run(&line, STYLE_FAINT, "▲ off the scale  ");
-    if (chart->axes.logarithmic)
-        draw_run(&line, STYLE_FAINT, "log scale");
+    return lines;
 }
 
 static void draw_points(const Chart *chart, const Trace *trace)
@@ -159,27 +168,25 @@ static Short tick_text(Unit unit, double value)
     return unit == UNIT_SHARE && value < 10 ? format_percent(round(value * 1000) / 1000) : format_value(unit, value);
 }
 
-static double y_at_row(const Chart *chart, int row)
+static double y_at(const Axes *axes, double share)
 {
-    const Axes *axes = &chart->axes;
-    double share = (double)row / MAX(chart->plot.height - 1, 1);
-    return axes->logarithmic ? axes->y_high * pow(axes->y_low / axes->y_high, share)
-                             : axes->y_high - share * (axes->y_high - axes->y_low);
+    return axes->logarithmic ? axes->y_low * pow(axes->y_high / axes->y_low, share)
+                             : axes->y_low + share * (axes->y_high - axes->y_low);
 }
 
 static void draw_y_axis(Chart *chart)
 {
-    int last = chart->plot.height - 1;
-    int ticks = MAX(last / 5, 1);
+    int steps = chart->plot.height > 16 ? 4 : chart->plot.height > 6 ? 2 : 1;
     int width = 7; /* at least, so that a live chart does not shift as its labels change */
-    for (int tick = 0; tick <= ticks; tick++)
-        width = MAX(width, text_width(tick_text(chart->figure->y_unit, y_at_row(chart, tick * last / ticks)).s));
+    for (int step = 0; step <= steps; step++)
+        width = MAX(width, text_width(tick_text(chart->figure->y_unit, y_at(&chart->axes, (double)step / steps)).s));
     Rect labels = cut_left(&chart->plot, width + 1);
     Rect line = cut_left(&chart->plot, 1);
     draw_fill(line, STYLE_FAINT, "│");
-    for (int tick = 0; tick <= ticks; tick++) {
-        Rect row = {labels.x, labels.y + tick * last / ticks, labels.width, 1};
-        draw_cell(&row, -width, STYLE_FAINT, tick_text(chart->figure->y_unit, y_at_row(chart, tick * last / ticks)).s);
+    for (int step = 0; step <= steps; step++) {
+        double value = y_at(&chart->axes, (double)step / steps);
+        Rect row = {labels.x, row_of(chart, value), labels.width, 1};
+        draw_cell(&row, -width, STYLE_FAINT, tick_text(chart->figure->y_unit, value).s);
         draw_glyph(line.x, row.y, STYLE_FAINT, U'┤');
     }
 }
@@ -240,16 +247,13 @@ void chart_draw(Rect area, const Figure *figure, int *first)
     }
     Chart chart = {figure, figure_axes(figure), area};
     double bin_width = figure->style == FIGURE_COLUMNS ? widen_for_bins(&chart) : 0;
-    gboolean keyed =
-        figure->traces->len > 1 || chart.axes.logarithmic || (chart.axes.beyond && figure->style == FIGURE_POINTS);
-    Rect legend = cut_bottom(&chart.plot, keyed && area.height >= 4);
+    int legend_lines = MAX(draw_legend((Rect){area.x, area.y, area.width, 0}, &chart), figure->traces->len > 1);
+    draw_legend(cut_bottom(&chart.plot, MIN(legend_lines, area.height * 2 / 5)), &chart);
     Rect x_axis = cut_bottom(&chart.plot, *figure->x_label && area.height >= 4);
     draw_y_axis(&chart);
     if (chart.plot.width < 2)
         return;
     draw_x_axis(&chart, x_axis);
-    cut_left(&legend, figure->style == FIGURE_LINES ? 0 : chart.plot.x - legend.x);
-    draw_legend(legend, &chart);
     draw_guides(&chart);
     for (int faint = 1; faint >= 0; faint--) {
         FOR_EACH (Trace, trace, figure->traces) {

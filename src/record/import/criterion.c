@@ -17,7 +17,7 @@ static char *name_of(const char *path)
     g_autofree char *folder = g_path_get_dirname(absolute);
     g_autofree char *companion = g_build_filename(folder, "benchmark.json", NULL);
     json_object *benchmark = g_file_test(companion, G_FILE_TEST_IS_REGULAR) ? json_object_from_file(companion) : NULL;
-    char *name = g_strdup(json_text(benchmark, "full_id"));
+    char *name = g_strdup(json_string(benchmark, "full_id"));
     json_object_put(benchmark);
     if (name)
         return name;

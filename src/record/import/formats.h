@@ -1,9 +1,8 @@
 /* What an importer is given, and what it provides. Each format has a file of its own. */
 #pragma once
 
-#include <json.h>
-
 #include "record/import/import.h"
+#include "record/import/json_text.h"
 
 typedef struct {
     const char *path;
@@ -14,6 +13,7 @@ typedef struct {
     const char *tool;        /* names the context */
     const char *more_blocks; /* how a user of that tool gets more blocks */
     const char *machine;     /* the hardware, if the file tells it */
+    Series *latest;          /* saves a search when rows in a row are of one benchmark */
 } Import;
 
 /* NULL past the limit of series. */
@@ -40,12 +40,6 @@ typedef struct {
 } JsonFormat;
 
 extern const JsonFormat criterion_format, gbench_format, hyperfine_format, jmh_format, pyperf_format, pytest_format;
-
-/* These take NULL and values of the wrong type, and give NULL or 0 for them. */
-json_object *json_member(json_object *object, const char *key);
-const char *json_text(json_object *object, const char *key);
-size_t json_length(json_object *array);
-json_object *json_item(json_object *array, size_t index);
 
 /* Reads a finite number that is not negative, or fails naming sample INDEX of SCENARIO. */
 gboolean json_sample(json_object *value, const char *scenario, size_t index, double *sample, GError **error);

@@ -17,7 +17,7 @@ static gboolean recognises(json_object *root)
 static gboolean is_aggregate(json_object *row, const char *name)
 {
     static const char *const endings[] = {"_mean", "_median", "_stddev", "_cv", "_BigO", "_RMS", NULL};
-    const char *type = json_text(row, "run_type");
+    const char *type = json_string(row, "run_type");
     const char *ending = strrchr(name, '_');
     return type ? g_str_equal(type, "aggregate") : ending && g_strv_contains(endings, ending);
 }
@@ -31,10 +31,10 @@ static gboolean read_row(Import *import, json_object *row, const char *name, GEr
     if (failed || json_object_get_boolean(json_member(row, "skipped"))) {
         block->attempts[failed ? STATUS_FAILED : STATUS_INVALID]++;
         text_take(&block->reason,
-                  text_fit(text_or(json_text(row, failed ? "error_message" : "skip_message"), "-"), 200));
+                  text_fit(text_or(json_string(row, failed ? "error_message" : "skip_message"), "-"), 200));
         return TRUE;
     }
-    const char *unit = text_or(json_text(row, "time_unit"), "ns");
+    const char *unit = text_or(json_string(row, "time_unit"), "ns");
     double scale = time_unit_ns(unit);
     double values[COLUMN_COUNT] = {[COLUMN_CPU] = NAN};
     json_object *cpu = json_member(row, "cpu_time");
@@ -63,18 +63,19 @@ static gboolean read_rows(Import *import, json_object *root, GError **error)
 {
     import->machine = describe_machine(json_member(root, "context"));
     json_object *rows = json_member(root, "benchmarks");
-    g_autoptr(GHashTable) sampled = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *unsampled = NULL;
+    g_autoptr(GHashTable) sampled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *unsampled = NULL;
     for (size_t i = 0; i < json_length(rows); i++) {
         json_object *row = json_item(rows, i);
-        const char *name = text_or(json_text(row, "name"), "unnamed");
-        const char *run = json_text(row, "run_name");
+        const char *name = text_or(json_string(row, "name"), "unnamed");
+        const char *run = json_string(row, "run_name");
         if (!is_aggregate(row, name)) {
-            g_hash_table_add(sampled, (char *)text_or(run, name));
+            if (!g_hash_table_contains(sampled, text_or(run, name)))
+                g_hash_table_add(sampled, g_strdup(text_or(run, name)));
             if (!read_row(import, row, name, error))
                 return FALSE;
         } else if (run && g_str_has_suffix(name, "_mean") && !g_hash_table_contains(sampled, run)) {
-            unsampled = run;
+            text_take(&unsampled, g_strdup(run));
         }
     }
     static const char cure[] = "run with --benchmark_repetitions=N and --benchmark_report_aggregates_only=false";

@@ -17,7 +17,7 @@ static gboolean read_quantity(json_object *run, const char *key, const char *nam
     json_object *quantity = json_member(run, key);
     if (!json_sample(json_member(quantity, "value"), name, index, value, error))
         return FALSE;
-    const char *unit = text_or(json_text(quantity, "unit"), "");
+    const char *unit = text_or(json_string(quantity, "unit"), "");
     double scale = g_str_equal(unit, "byte") ? 1.0 / 1024 : time_unit_ns(unit);
     *value *= scale;
     return scale > 0 || fail_input(error, "sample %zu of '%.80s' has the unknown unit '%.20s'", index + 1, name, unit);
@@ -55,7 +55,8 @@ static gboolean run_failed(json_object *result, size_t index)
 /* Results that share a name are told apart by their parameters, or else by their place. */
 static char *name_of(json_object *result, GHashTable *seen)
 {
-    GString *name = g_string_new(text_or(json_text(result, "name"), text_or(json_text(result, "command"), "unnamed")));
+    GString *name =
+        g_string_new(text_or(json_string(result, "name"), text_or(json_string(result, "command"), "unnamed")));
     json_object *parameters = json_member(result, "parameters");
     if (g_hash_table_contains(seen, name->str) && json_object_is_type(parameters, json_type_object)) {
         json_object_object_foreach(parameters, key, value)

@@ -17,9 +17,9 @@ Series *import_series(Import *import, Identity id, GError **error)
     }
     id.context = text_or(id.context, import->tool);
     id.machine = import->machine;
-    Series *series = study_series(import->study, id);
-    series->more_blocks = import->more_blocks;
-    return series;
+    import->latest = study_series(import->study, id);
+    import->latest->more_blocks = import->more_blocks;
+    return import->latest;
 }
 
 Block *import_next_block(Series *series, ColumnSet columns)
@@ -39,7 +39,8 @@ Block *import_block(Import *import, const char *scenario, ColumnSet columns, GEr
 
 Block *import_same_block(Import *import, const char *scenario, ColumnSet columns, GError **error)
 {
-    Series *series = import_series(import, (Identity){.scenario = scenario}, error);
+    gboolean same = import->latest && g_str_equal(import->latest->id.scenario, scenario);
+    Series *series = same ? import->latest : import_series(import, (Identity){.scenario = scenario}, error);
     if (!series)
         return NULL;
     return series->blocks->len ? series->blocks->pdata[series->blocks->len - 1] : import_next_block(series, columns);

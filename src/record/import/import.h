@@ -5,7 +5,7 @@
 
 enum {
     IMPORT_MOST_BYTES = 512 << 20,
-    IMPORT_MOST_UNPACKED_BYTES = 128 << 20, /* from gzip or a pipe, and of any JSON */
+    IMPORT_MOST_UNPACKED_BYTES = 128 << 20, /* from gzip or a pipe */
     IMPORT_MOST_JSON_DEPTH = 64,
     IMPORT_MOST_JSON_VALUES = 5000000,
     IMPORT_MOST_SERIES = 100000,

@@ -35,8 +35,8 @@ static char *name_of(json_object *entry)
     }
     g_ptr_array_sort(settings, by_text);
     g_autofree char *joined = g_strjoinv("", (char **)settings->pdata);
-    return g_strdup_printf("%s%s %s", text_or(json_text(entry, "benchmark"), "unnamed"), joined,
-                           text_or(json_text(entry, "mode"), "?"));
+    return g_strdup_printf("%s%s %s", text_or(json_string(entry, "benchmark"), "unnamed"), joined,
+                           text_or(json_string(entry, "mode"), "?"));
 }
 
 /* Sample mode keeps no order within an iteration, so its histogram's mean stands for it. */
@@ -82,7 +82,7 @@ static gboolean read_entry(Import *import, json_object *entry, GError **error)
 {
     g_autofree char *name = name_of(entry);
     json_object *metric = json_member(entry, "primaryMetric");
-    const char *unit = text_or(json_text(metric, "scoreUnit"), "?");
+    const char *unit = text_or(json_string(metric, "scoreUnit"), "?");
     Score score = {name, g_str_has_prefix(unit, "ops/"), 0};
     g_autofree char *time_unit = score.rate ? g_strdup(unit + strlen("ops/")) : g_strndup(unit, strcspn(unit, "/"));
     score.unit_ns = time_unit_ns(time_unit);

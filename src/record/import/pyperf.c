@@ -14,7 +14,7 @@ static const char *metadata(json_object *const levels[3], const char *key)
 {
     const char *text = NULL;
     for (int i = 0; i < 3 && !text; i++)
-        text = json_text(json_member(levels[i], "metadata"), key);
+        text = json_string(json_member(levels[i], "metadata"), key);
     return text;
 }
 

@@ -11,12 +11,13 @@ static gboolean recognises(json_object *root)
 
 static gboolean read_benchmarks(Import *import, json_object *root, GError **error)
 {
-    const char *cpu = json_text(json_member(json_member(root, "machine_info"), "cpu"), "brand_raw");
+    const char *cpu = json_string(json_member(json_member(root, "machine_info"), "cpu"), "brand_raw");
     import->machine = cpu ? g_intern_string(cpu) : NULL;
     json_object *benchmarks = json_member(root, "benchmarks");
     for (size_t i = 0; i < json_length(benchmarks); i++) {
         json_object *benchmark = json_item(benchmarks, i);
-        const char *name = text_or(json_text(benchmark, "fullname"), text_or(json_text(benchmark, "name"), "unnamed"));
+        const char *name =
+            text_or(json_string(benchmark, "fullname"), text_or(json_string(benchmark, "name"), "unnamed"));
         json_object *data = json_member(json_member(benchmark, "stats"), "data");
         if (json_length(data) == 0)
             return fail_input(error,
