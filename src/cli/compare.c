@@ -73,6 +73,8 @@ static int compare_saved(const Arguments *arguments, GError **error)
         return 1;
     g_autoptr(Comparison) comparison =
         inputs->record ? of_record(inputs->record, arguments, error) : of_csv(inputs->study, arguments, error);
+    if (!comparison && !inputs->record)
+        fail_located(error, path, 0);
     g_autofree char *command = arguments_command_line(arguments);
     return comparison ? measuring_print_comparison(comparison, format, command, error) : 1;
 }

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/each.h"
 #include "base/error.h"
-#include "plan/resolve.h"
+#include "base/text.h"
+#include "plan/schedule.h"
 #include "stats/rule.h"
 
 Column compare_metric_column(CompareMetric metric)
@@ -99,6 +99,9 @@ Rounds *rounds_of_series(const Series *const *series, guint variants, Column col
     int odd = gather(rounds, column, (Rule){RULE_MEAN, RULE_WHOLE_BLOCK});
     if (odd < 0)
         return g_steal_pointer(&rounds);
-    fail_input(error, "block %d does not have each variant exactly once", odd);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < variants; i++)
+        text_list_add(names, ", ", "'%.40s'", series[i]->id.scenario);
+    fail_input(error, "block %d does not have each variant exactly once; the variants are %s", odd, names->str);
     return NULL;
 }

@@ -84,6 +84,9 @@ def test_a_single_run_gets_the_command_for_more_blocks(home):
     ('name,time_ms\na,"1,234"\n', "in:2: '1,234' is ambiguous"),
     ("name;time_ms\na;1,5\na;2.5\n", "in:3: in the column 'time_ms', '2.5' does not fit"),
     ("order,wall_ns\n1,5\n2,5\n1,6\n", "in:4: order 1 occurs twice"),
+    ("name,wall_ns\nalpha,1\nAlpha,2\n", "in:3: 'Alpha' is nearly 'alpha'"),
+    ("name,wall_ns\na,1\na,2\nTotal,3\n", "in:4: the row 'Total' looks like a summary"),
+    ('Running...\n{"results": []}', "text before its JSON"),
     ("elapsed,duration\n1,2\n", "choose one with --value"),
 ], ids=lambda value: value[:24])
 def test_what_cannot_be_read_says_why(home, text, message):

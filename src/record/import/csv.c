@@ -24,7 +24,8 @@ typedef struct {
     int key_cells[3 + 3 * CSV_MOST_KEY_COLUMNS];
     int key_count, series_key_count;
     Decimals decimals;
-    GHashTable *series, *blocks, *executions;
+    GHashTable *series, *blocks, *executions, *spellings;
+    long last_series_line;
     GString *key; /* the key cells of the row before, as they were written */
     OpenBlock *open;
     gboolean unitless;
@@ -65,7 +66,7 @@ static char *join_cells(const Rows *row, const int *cells, int count, gboolean n
 {
     GString *joined = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
-        g_autofree char *cell = g_strstrip(g_strdup(cell_text(rows_cell(row, cells[i]))));
+        g_autofree char *cell = g_strstrip(g_utf8_normalize(cell_text(rows_cell(row, cells[i])), -1, G_NORMALIZE_NFC));
         int whole = 0;
         g_string_append(joined, i ? " / " : "");
         g_string_append(joined, numbers && whole_number(cell, &whole) ? format_exact(whole).s : cell);
@@ -85,6 +86,21 @@ static void describe_known(Series *series, GStrv known)
     series->work = scenario_work(found->pdata[0]);
 }
 
+/* A slip of the keyboard would split a scenario in two. Commands may differ by the case of a flag, though. */
+static gboolean check_spelling(Reader *reader, const char *name, GError **error)
+{
+    g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+    char *folded = g_utf8_casefold(plain, (gssize)strlen(plain) - g_str_has_suffix(plain, "."));
+    g_autofree char *other = g_strdup(g_hash_table_lookup(reader->spellings, folded));
+    g_hash_table_replace(reader->spellings, folded, g_strdup(name));
+    if (!other || g_str_equal(other, name) || reader->import->options->by || strstr(name, " -"))
+        return TRUE;
+    return fail_input(
+        error,
+        "'%.60s' is nearly '%.60s'; spell them alike, or if they are different things, name their column with --by",
+        name, other);
+}
+
 static Series *find_series(Reader *reader, const Rows *row, GError **error)
 {
     const CsvLayout *layout = reader->layout;
@@ -100,11 +116,12 @@ static Series *find_series(Reader *reader, const Rows *row, GError **error)
         fail_input(error, "the column '%s' is empty", layout->names[layout->scenario.cells[0]]);
     else if (*threads && !whole_number(threads, &id.threads))
         fail_input(error, "'%.40s' is not a number of threads", threads);
-    else
+    else if (check_spelling(reader, id.scenario, error))
         series = import_series(reader->import, id, error);
     if (!series)
         return NULL;
     series->unitless = reader->unitless;
+    reader->last_series_line = row->line;
     if (*rows_cell(row, layout->role)) {
         g_autofree char *role = text_clean(rows_cell(row, layout->role));
         series->role = g_intern_string(role);
@@ -326,6 +343,18 @@ static gboolean sort_blocks(Reader *reader, GError **error)
     return TRUE;
 }
 
+static gboolean check_no_total(const Reader *reader, GError **error)
+{
+    static const char *const words[] = {"total", "totals", "grand total", "sum", "average", "mean", NULL};
+    const GPtrArray *all = reader->import->study->series;
+    const Series *last = all->len > 1 ? all->pdata[all->len - 1] : NULL;
+    if (!last || text_index(last->id.scenario, words) < 0 || last->blocks->len > 1 ||
+        block_length(last->blocks->pdata[0]) > 1)
+        return TRUE;
+    return fail_at(error, reader->import->path, reader->last_series_line,
+                   "the row '%s' looks like a summary of the others; delete it", last->id.scenario);
+}
+
 static void add_key_cells(Reader *reader, const int *cells, int count)
 {
     for (int i = 0; i < count; i++)
@@ -340,17 +369,19 @@ static gboolean read_rows(Import *import, const CsvLayout *layout, Decimals *dec
     g_autoptr(GHashTable) executions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) blocks =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)open_block_free);
+    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) key = g_string_new(NULL);
     Reader reader = {import,           layout,           (int)g_strv_length(layout->names), .decimals = *decimals,
-                     .series = series, .blocks = blocks, .executions = executions,          .key = key};
+                     .series = series, .blocks = blocks, .executions = executions,          .spellings = spellings,
+                     .key = key};
     add_key_cells(&reader, (int[]){layout->context, layout->condition, layout->threads}, 3);
     add_key_cells(&reader, layout->scenario.cells, layout->scenario.count);
     reader.series_key_count = reader.key_count;
     add_key_cells(&reader, layout->execution.cells, layout->execution.count);
     add_key_cells(&reader, layout->session.cells, layout->session.count);
     g_autoptr(Rows) rows = csv_rows_new(import, layout->separator, read_row, &reader);
-    gboolean fine =
-        rows_feed(rows, import->text, import->length, error) && rows_finish(rows, error) && sort_blocks(&reader, error);
+    gboolean fine = rows_feed(rows, import->text, import->length, error) && rows_finish(rows, error) &&
+                    sort_blocks(&reader, error) && check_no_total(&reader, error);
     *decimals = reader.decimals;
     if (reader.comments)
         study_note(import->study, "%s: %s with # skipped.", import->path, format_counted(reader.comments, "comment").s);

@@ -150,6 +150,8 @@ static gboolean fail_without_header(const Search *search, GError **error)
     const Import *import = search->import;
     if (!search->first)
         return fail_at(error, import->path, 0, "it is empty");
+    if (g_strstr_len(import->text, HEADER_WITHIN_BYTES, "\n{"))
+        return fail_at(error, import->path, 1, "it has text before its JSON; delete that");
     g_autofree char *joined = g_strjoinv(", ", search->first);
     g_autofree char *found = text_fit(joined, 200);
     for (char **cell = search->first; *cell && !import->options->value; cell++) {
