@@ -196,14 +196,14 @@ bench: all $(EXTRA_PROGRAMS)
 FUZZ = import yaml record reply
 FUZZ_SECONDS = 600
 fuzzer: tests/fuzz/fuzz.c $(libcore_a_SOURCES)
-	clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(DEFS) $(AM_CPPFLAGS) \
+	$(AM_V_CCLD)clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(DEFS) $(AM_CPPFLAGS) \
 	    -o $@ $(filter %.c,$^) $(CORE_LIBS)
 
 fuzz: all fuzzer
 	$(srcdir)/tests/fuzz/run $(srcdir) $(FUZZ_SECONDS) $(FUZZ)
 
 print-flags:
-	@echo $(DEFS) $(AM_CPPFLAGS) -std=gnu11
+	@printf '%s\n' $(DEFS) $(AM_CPPFLAGS) -std=gnu11
 
 CLEANFILES = $(EXTRA_PROGRAMS) fuzzer
 .PHONY: stress bench fuzz print-flags

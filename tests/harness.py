@@ -105,14 +105,17 @@ class Home:
 
     def scripted(self, name, answer, **keys):
         """A scenario whose worker replies by the Python expression ANSWER, of its count of requests n."""
-        self.write(f"{name}.py", f"""\
+        self.write(
+            f"{name}.py",
+            f"""\
             import os, time
             os.write(4, b"ready\\n")
             for n, _ in enumerate(open(3), 1):
                 answer = {answer}
                 line = answer if isinstance(answer, str) else f"done\\twall_ns={{answer}}\\tcpu_ns={{answer}}\\tout.x=1"
                 os.write(4, line.encode() + b"\\n")
-            """)
+            """,
+        )
         self.conf(f"scenarios/{name}", json.dumps({"worker": f"{sys.executable} -SE {self / name}.py", **keys}))
         return name
 
@@ -121,6 +124,8 @@ class Home:
         lines = ["context,condition,scenario,threads,execution,session,order,wall_ns"]
         lines += [
             f"{cells},{block // 3 + 1},{block % 3 + 1},{order + 1},{value(index, block, order)}"
-            for index, cells in enumerate(scenarios) for block in range(blocks) for order in range(length)
+            for index, cells in enumerate(scenarios)
+            for block in range(blocks)
+            for order in range(length)
         ]
         return self.write(name, "\n".join(lines) + "\n")

@@ -79,12 +79,22 @@ def slurm():
         folder, host = pathlib.Path(name), socket.gethostname().split(".")[0]
         folder.chmod(0o755)
         settings = {
-            "ClusterName": "tests", "SlurmctldHost": f"{host}(127.0.0.1)", "SlurmUser": "root",
-            "SlurmctldPort": free_port(), "SlurmdPort": free_port(), "AuthInfo": f"socket={folder}/munge",
-            "CommunicationParameters": "NoInAddrAny,NoCtldInAddrAny", "ProctrackType": "proctrack/linuxproc",
-            "TaskPlugin": "task/none", "MpiDefault": "none", "StateSaveLocation": folder, "SlurmdSpoolDir": folder,
-            "SlurmctldPidFile": folder / "controller.pid", "SlurmdPidFile": folder / "node.pid",
-            "NodeName": f"{host} NodeAddr=127.0.0.1 CPUs=1", "PartitionName": "all Nodes=ALL Default=YES State=UP",
+            "ClusterName": "tests",
+            "SlurmctldHost": f"{host}(127.0.0.1)",
+            "SlurmUser": "root",
+            "SlurmctldPort": free_port(),
+            "SlurmdPort": free_port(),
+            "AuthInfo": f"socket={folder}/munge",
+            "CommunicationParameters": "NoInAddrAny,NoCtldInAddrAny",
+            "ProctrackType": "proctrack/linuxproc",
+            "TaskPlugin": "task/none",
+            "MpiDefault": "none",
+            "StateSaveLocation": folder,
+            "SlurmdSpoolDir": folder,
+            "SlurmctldPidFile": folder / "controller.pid",
+            "SlurmdPidFile": folder / "node.pid",
+            "NodeName": f"{host} NodeAddr=127.0.0.1 CPUs=1",
+            "PartitionName": "all Nodes=ALL Default=YES State=UP",
         }
         (folder / "slurm.conf").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
         (folder / "key").write_bytes(os.urandom(128))

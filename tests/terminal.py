@@ -19,8 +19,19 @@ class Tmux:
 
     def __init__(self, home, size):
         self.home, self.name = home, f"noisefloor-{uuid.uuid4().hex}"
-        self.tmux("-f", "/dev/null", "new-session", "-d", "-x", size[0], "-y", size[1], "-c", home.path,
-                  "PS1='ready$ ' bash --norc --noprofile")
+        self.tmux(
+            "-f",
+            "/dev/null",
+            "new-session",
+            "-d",
+            "-x",
+            size[0],
+            "-y",
+            size[1],
+            "-c",
+            home.path,
+            "PS1='ready$ ' bash --norc --noprofile",
+        )
 
     def tmux(self, *words):
         command = ["tmux", "-u", "-L", self.name, *map(str, words)]
@@ -74,8 +85,13 @@ class Pty:
         self.resize(*size)
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
-            [PROGRAM, *map(str, words)], cwd=home.path, env={**home.env, "TERM": "xterm-256color", **(env or {})},
-            stdin=slave, stdout=slave, stderr=subprocess.PIPE, start_new_session=True,
+            [PROGRAM, *map(str, words)],
+            cwd=home.path,
+            env={**home.env, "TERM": "xterm-256color", **(env or {})},
+            stdin=slave,
+            stdout=slave,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )
         os.close(slave)

@@ -11,8 +11,8 @@ typedef struct {
     int tenths_told;
 } ProgressBar;
 
-/* These are an Audience's tick and event. */
-void progress_tick(void *bar);
-void progress_event(const char *context, Event event, const char *detail, void *bar);
+/* An Audience's tick and event, whose DATA is a ProgressBar. */
+void progress_tick(void *data);
+void progress_event(const char *context, Event event, const char *detail, void *data);
 
 void progress_clear(ProgressBar *bar);

@@ -58,7 +58,6 @@ static char *cgroup_folder(const char *controller)
 {
     g_autofree char *text = probe_text("/proc/self/cgroup");
     g_auto(GStrv) lines = g_strsplit(text_or(text, ""), "\n", -1);
-    const char *path = "";
     g_autofree char *found = NULL;
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) parts = g_strsplit(*line, ":", 3);
@@ -66,9 +65,9 @@ static char *cgroup_folder(const char *controller)
             continue;
         g_auto(GStrv) controllers = g_strsplit(parts[1], ",", -1);
         if (*controller ? g_strv_contains((const char *const *)controllers, controller) : !*parts[1])
-            path = found = g_steal_pointer(&parts[2]);
+            text_take(&found, g_strdup(parts[2]));
     }
-    return g_build_filename("/sys/fs/cgroup", controller, path, NULL);
+    return g_build_filename("/sys/fs/cgroup", controller, found, NULL);
 }
 
 /* The tightest LIMIT from this process's cgroup up to the root, and optionally the folder that sets it. */

@@ -91,7 +91,7 @@ Peer *peer_start(const Context *context)
                                                 G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES,
                                                 context->launcher ? detach_launcher : NULL, NULL, &peer->pid,
                                                 &peer->to_runner, &peer->from_runner, &peer->errors, &error)) {
-        peer_give_up(peer, "cannot start the launcher: %s", error->message);
+        peer_give_up(peer, "cannot start the launcher: %s", error ? error->message : "it is empty");
         return peer;
     }
     g_unix_set_fd_nonblocking(peer->to_runner, TRUE, NULL);

@@ -39,8 +39,8 @@ void runner_poll(Runner *runner, struct pollfd *watched, int count, double secon
 gboolean runner_sleep(Runner *runner, double seconds)
 {
     double until = clock_now() + seconds;
-    for (double left = seconds; left > 0 && !runner_must_stop(runner); left = until - clock_now())
-        runner_poll(runner, NULL, 0, left);
+    while (seconds > 0 && clock_now() < until && !runner_must_stop(runner))
+        runner_poll(runner, NULL, 0, until - clock_now());
     return !runner_must_stop(runner);
 }
 

@@ -67,7 +67,7 @@ Record *record_open(const char *folder, GError **error)
     record->study = study_new();
     record->progress = g_array_new(FALSE, TRUE, sizeof(Progress));
     record->declarations = g_ptr_array_new_with_free_func(g_free);
-    if (!read_manifest(record, error))
+    if (!read_manifest(record, error) || !record->plan)
         return NULL;
     FOR_EACH (Context, context, record->plan->contexts) {
         Progress progress = {.context = context, .began = NAN, .latest = NAN};

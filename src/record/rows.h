@@ -54,8 +54,10 @@ static inline gboolean rows_plain_number(const char *text, char mark, double *nu
     for (; *at >= '0' && *at <= '9'; at++)
         digits = digits * 10 + (guint64)(*at - '0');
     if (at > text && mark && *at == mark)
-        for (at++; *at >= '0' && *at <= '9'; at++, scale *= 10)
+        for (at++; *at >= '0' && *at <= '9'; at++) {
             digits = digits * 10 + (guint64)(*at - '0');
+            scale *= 10;
+        }
     *number = scale == 1 ? (double)(gint64)digits : (double)(gint64)digits / scale;
     return !*at && at > text && at - text <= 15;
 }

@@ -118,8 +118,8 @@ static void fit_y(const Figure *figure, const GArray *ys, Axes *axes)
     axes->y_high = summary.max;
     if (figure->style == FIGURE_POINTS)
         figure_usual_range(values, ys->len, &axes->y_low, &axes->y_high);
-    else if (figure->style == FIGURE_BARS && summary.median > 0 && summary.min >= 0 && figure->y_unit == UNIT_SHARE)
-        axes->y_high = MIN(summary.max, MAX(LONGEST_BAR * summary.median, 0.25));
+    else if (figure->style == FIGURE_BARS && figure->traces->len > 1 && summary.median > 0)
+        axes->y_high = MIN(summary.max, LONGEST_BAR * summary.median);
     axes->logarithmic = figure->style == FIGURE_LINES && isnan(figure->y_most) && summary.min > 0 &&
                         summary.max > LOGARITHMIC_SPAN * summary.min;
     for (int i = 0; i < 2 && !axes->logarithmic; i++) {

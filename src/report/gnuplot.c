@@ -70,7 +70,7 @@ static void add_bar_axes(Plot *plot, const Figure *figure, const Axes *axes)
     g_string_append_printf(
         plot->script,
         "set xrange [%.12e:%.12e]\nset yrange [%u.5:-0.5]\nset grid xtics lc rgb '#dddddd'\nset ytics scale 0 (",
-        axes->y_low, axes->y_high, bar_rows(figure) - 1);
+        axes->y_low, axes->y_high + (axes->y_high - axes->y_low) / 8, bar_rows(figure) - 1);
     for (guint i = 0; i < bar_rows(figure); i++) {
         g_string_append(plot->script, i ? ", " : "");
         add_name(plot, figure->categories->pdata[i]);
@@ -79,6 +79,25 @@ static void add_bar_axes(Plot *plot, const Figure *figure, const Axes *axes)
     g_string_append(plot->script, ")\n");
     add_ticks(plot, 'x', figure->y_unit, axes->y_low, axes->y_high, FALSE);
     add_guide(plot, TRUE, figure->y_marks[0]);
+}
+
+static double bar_middle(Point point, guint index, guint traces)
+{
+    return point.x - 0.4 + (index + 0.5) * 0.8 / traces;
+}
+
+static void add_bar_values(Plot *plot, const Figure *figure, const Axes *axes, guint index, guint traces)
+{
+    const GArray *points = ((const Trace *)figure->traces->pdata[index])->points;
+    for (guint i = 0; i < points->len; i++) {
+        Point point = g_array_index(points, Point, i);
+        if (point.x >= bar_rows(figure))
+            continue;
+        g_string_append(plot->script, "set label ");
+        add_name(plot, format_value(figure->y_unit, point.y).s);
+        g_string_append_printf(plot->script, " at %.12e, %g left offset 0.4, 0 front font ',10'\n",
+                               CLAMP(point.y, 0, axes->y_high), bar_middle(point, index, traces));
+    }
 }
 
 static void add_plane_axes(Plot *plot, const Figure *figure, const Axes *axes)
@@ -105,10 +124,9 @@ static void add_points(Plot *plot, const Figure *figure, const Axes *axes, guint
     for (guint i = 0; i < points->len; i += points->len / MOST_POINTS + 1) {
         Point point = g_array_index(points, Point, i);
         double y = CLAMP(point.y, axes->y_low, axes->y_high);
-        double slot = 0.8 / traces;
         if (figure->style == FIGURE_BARS)
-            g_string_append_printf(plot->script, "%.12e %g %.12e %g\n", y / 2, point.x - 0.4 + (index + 0.5) * slot,
-                                   fabs(y) / 2, slot * 0.45);
+            g_string_append_printf(plot->script, "%.12e %g %.12e %g\n", y / 2, bar_middle(point, index, traces),
+                                   fabs(y) / 2, 0.36 / traces);
         else
             g_string_append_printf(plot->script, "%.12e %.12e\n", point.x, y);
     }
@@ -118,6 +136,7 @@ static void add_points(Plot *plot, const Figure *figure, const Axes *axes, guint
 static void add_figure(Plot *plot, const Figure *figure)
 {
     static const char *const styles[] = {"lines lw 2", "points pt 7 ps 0.3", "boxes", "boxxyerror"};
+    static const char *const sparse_styles[] = {"linespoints lw 2 pt 7 ps 0.5", "points pt 7 ps 0.6"};
     Axes axes = figure_axes(figure);
     guint traces = MIN(figure->traces->len, MOST_TRACES);
     guint height = figure->style == FIGURE_BARS ? 70 + bar_rows(figure) * (10 + 12 * traces) : 280;
@@ -128,11 +147,14 @@ static void add_figure(Plot *plot, const Figure *figure)
         "set key %s\n",
         height, traces > 1 ? "outside right top Left reverse samplen 1.5" : "off");
     (figure->style == FIGURE_BARS ? add_bar_axes : add_plane_axes)(plot, figure, &axes);
+    for (guint i = 0; i < traces && figure->style == FIGURE_BARS; i++)
+        add_bar_values(plot, figure, &axes, i, traces);
     for (guint i = 0; i < traces; i++) {
         const Trace *trace = figure->traces->pdata[i];
-        gboolean dotted = figure->style == FIGURE_LINES && trace->points->len < 12;
+        gboolean sparse =
+            figure->style <= FIGURE_POINTS && trace->points->len < (figure->style == FIGURE_LINES ? 12 : 100);
         g_string_append_printf(plot->script, "%s '-' with %s lc rgb '%s' title ", i ? "," : "plot",
-                               dotted ? "linespoints lw 2 pt 7 ps 0.5" : styles[figure->style],
+                               (sparse ? sparse_styles : styles)[figure->style],
                                trace->faint ? "#b0b0b0" : colours[i % G_N_ELEMENTS(colours)]);
         add_name(plot, trace->name);
     }

@@ -51,7 +51,7 @@ void table_note(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 static inline guint table_rows(const Table *table)
 {
-    return table->cells->len / table->columns->len;
+    return table->cells->len / MAX(table->columns->len, 1);
 }
 
 static inline const TableColumn *table_column(const Table *table, guint column)

@@ -82,6 +82,7 @@ static inline void replace_sorted(double *sorted, size_t size, double leaving, d
 static void slide_ranks(const double *values, size_t count, size_t size, size_t low, size_t high, double *estimates)
 {
     double sorted[RULE_LARGEST_WINDOW + 2];
+    size = CLAMP(size, 1, RULE_LARGEST_WINDOW);
     for (size_t i = 0; i < size + 2; i++)
         sorted[i] = INFINITY;
     for (size_t i = 0; i < count; i++) {

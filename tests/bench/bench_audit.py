@@ -25,16 +25,29 @@ def audit(home):
         study = make_study(home, scale)
         commands = f"{EXACT} {study}", [sys.executable, ESTIMATE, "audit", study]
         ours, theirs = race(home, *commands)
-        show(f"{259200 * scale:,} rows, against NumPy's estimate", theirs / ours, "x", least=least, note=f"{ours:.3f} s, {theirs:.3f} s")
+        show(
+            f"{259200 * scale:,} rows, against NumPy's estimate",
+            theirs / ours,
+            "x",
+            least=least,
+            note=f"{ours:.3f} s, {theirs:.3f} s",
+        )
         memory, their_memory = (peak_megabytes(home, command) for command in commands)
-        show("  its memory", memory / their_memory, "x", most=0.25 if scale == 1 else None, note=f"{memory:.0f} MB, {their_memory:.0f} MB")
+        show(
+            "  its memory",
+            memory / their_memory,
+            "x",
+            most=0.25 if scale == 1 else None,
+            note=f"{memory:.0f} MB, {their_memory:.0f} MB",
+        )
         times.append(ours)
     show("ten times the rows, in time", times[1] / times[0], "x", most=12)
 
 
 def tables(home):
     large = make_study(home, 1)
-    names = "claims matrix exceedance dispersion coverage ordering screens phases covariates roles contrast gate energy blocks"
+    names = "claims matrix exceedance dispersion coverage ordering screens phases covariates roles contrast gate"
+    names += " energy blocks"
     lines = [f"audit --table {name}" for name in names.split()]
     lines += ["audit --pairing all --draws 5000", "audit --format html", "claim --difference 8%"]
     for line in lines:
@@ -45,16 +58,23 @@ def tables(home):
 
 
 def chunks(values, size):
-    return [values[start:start + size] for start in range(0, len(values), size)]
+    return [values[start : start + size] for start in range(0, len(values), size)]
 
 
 GOOGLE_ROW = {"name": "a", "run_name": "a", "run_type": "iteration", "threads": 1, "iterations": 100, "time_unit": "s"}
 FORMATS = {
     "CSV": lambda v: "name,block,time_s\n" + "".join(f"a,{i // 50},{x:.9f}\n" for i, x in enumerate(v)),
-    "Go": lambda v: "goos: linux\n" + "".join(f"BenchmarkA{i // 1000}-8\t1000\t{x * 1e9:.1f} ns/op\n" for i, x in enumerate(v)),
+    "Go": lambda v: "goos: linux\n"
+    + "".join(f"BenchmarkA{i // 1000}-8\t1000\t{x * 1e9:.1f} ns/op\n" for i, x in enumerate(v)),
     "hyperfine": lambda v: {"results": [{"command": "a", "times": v, "exit_codes": [0] * len(v)}]},
-    "hyperfine 2": lambda v: {"results": [{"command": "a", "measurements": [
-        {"time_wall_clock": {"value": x, "unit": "second"}, "exit_code": 0} for x in v]}]},
+    "hyperfine 2": lambda v: {
+        "results": [
+            {
+                "command": "a",
+                "measurements": [{"time_wall_clock": {"value": x, "unit": "second"}, "exit_code": 0} for x in v],
+            }
+        ]
+    },
     "Google Benchmark": lambda v: {"benchmarks": [{**GOOGLE_ROW, "real_time": x, "cpu_time": x} for x in v]},
     "pyperf": lambda v: {"metadata": {"name": "a"}, "benchmarks": [{"runs": [{"values": c} for c in chunks(v, 50)]}]},
     "JMH": lambda v: [{"benchmark": "a", "primaryMetric": {"scoreUnit": "s/op", "rawData": chunks(v, 50)}}],
@@ -75,6 +95,14 @@ def readers(home):
             (home / str(count)).write_text(content if isinstance(content, str) else json.dumps(content))
         loader = LOADERS.get(name, "import json, sys; json.load(open(sys.argv[1]))")
         line = "audit --table gate --format csv"
-        tenth, ours, python = race(home, f"{line} 100000", f"{line} 1000000", [sys.executable, "-c", loader, "1000000"], rounds=3)
+        tenth, ours, python = race(
+            home, f"{line} 100000", f"{line} 1000000", [sys.executable, "-c", loader, "1000000"], rounds=3
+        )
         note = f"{ours:.2f} s; {ours / tenth:.1f}x a tenth; {seconds(home, f'{line} 100') * 1e3:.0f} ms for 100"
-        show(f"{name}, a million samples, against Python's load", ours / python, "x", most=1 if name in LOADERS else 2, note=note)
+        show(
+            f"{name}, a million samples, against Python's load",
+            ours / python,
+            "x",
+            most=1 if name in LOADERS else 2,
+            note=note,
+        )

@@ -31,7 +31,9 @@ def hyperfine(home, a, b):
     output_of(HYPERFINE, "--export-json", "h.json", a, b, cwd=home.path)
     seconds = time.perf_counter() - started
     first, second = json.loads((home / "h.json").read_text())["results"]
-    score = (second["mean"] - first["mean"]) / math.sqrt(sum(r["stddev"] ** 2 / len(r["times"]) for r in (first, second)))
+    score = (second["mean"] - first["mean"]) / math.sqrt(
+        sum(r["stddev"] ** 2 / len(r["times"]) for r in (first, second))
+    )
     return {"verdict": "slower" if score > 1.96 else "faster" if score < -1.96 else "unresolved", "seconds": seconds}
 
 
@@ -41,7 +43,10 @@ def pyperf(home, a, b):
         (home / name).unlink(missing_ok=True)
         output_of(PYPERF, "command", "--quiet", "-o", name, "--", *shlex.split(command), cwd=home.path)
     text = output_of(PYPERF, "compare_to", "a.json", "b.json", cwd=home.path)
-    return {"verdict": next((word for word in ("slower", "faster") if word in text), "unresolved"), "seconds": time.perf_counter() - started}
+    return {
+        "verdict": next((word for word in ("slower", "faster") if word in text), "unresolved"),
+        "seconds": time.perf_counter() - started,
+    }
 
 
 def percent(results, condition):
@@ -63,22 +68,42 @@ def is_slower(result):
 def contest(home, a, b, trials):
     same, differing = ([ours(home, a, other) for _ in range(trials)] for other in (a, b))
     truth = ours(home, a, b, "--precision=0.001%", "--max-time=15")["estimate"]
-    note = f"{trials} trials, {median_seconds(same):.2f} s; {percent(same, lambda r: r['verdict'] == 'equivalent'):.0f}% equivalent"
+    equivalent = percent(same, lambda r: r["verdict"] == "equivalent")
+    note = f"{trials} trials, {median_seconds(same):.2f} s; {equivalent:.0f}% equivalent"
     show("identical, called different", percent(same, is_different), "%", most=2, note=note)
-    show(f"a true {truth - 1:.1%}, called slower", percent(differing, is_slower), "%", least=95, note=f"{median_seconds(differing):.2f} s")
+    show(
+        f"a true {truth - 1:.1%}, called slower",
+        percent(differing, is_slower),
+        "%",
+        least=95,
+        note=f"{median_seconds(differing):.2f} s",
+    )
     show("  its interval covers the truth", percent(differing, lambda r: r["low"] <= truth <= r["high"]), "%", least=95)
     for peer, program, count in ((hyperfine, HYPERFINE, max(trials // 20, 2)), (pyperf, PYPERF, max(trials // 50, 1))):
         if not program:
             skipped(peer.__name__, peer.__name__)
             continue
         their_same, theirs = ([peer(home, a, other) for _ in range(count)] for other in (a, b))
-        show(f"{peer.__name__}: identical, called different", percent(their_same, is_different), "%", note=f"{count} trials")
-        show("  the true difference, called slower", percent(theirs, is_slower), "%", note=f"{median_seconds(theirs):.1f} s")
+        show(
+            f"{peer.__name__}: identical, called different",
+            percent(their_same, is_different),
+            "%",
+            note=f"{count} trials",
+        )
+        show(
+            "  the true difference, called slower",
+            percent(theirs, is_slower),
+            "%",
+            note=f"{median_seconds(theirs):.1f} s",
+        )
         show("  our time against its", median_seconds(differing) / median_seconds(theirs), "x", most=0.1)
 
 
 def idle_and_loaded(home, a, b, trials):
-    for name, load in (("idle", contextlib.nullcontext()), ("bursty load", background([LOAD, "burst", 1, 10**5], cpus()))):
+    for name, load in (
+        ("idle", contextlib.nullcontext()),
+        ("bursty load", background([LOAD, "burst", 1, 10**5], cpus())),
+    ):
         print(f" {name}", flush=True)
         with load:
             contest(home, a, b, trials)

@@ -27,11 +27,24 @@ def tabs(home):
         console.settle()
         show("  a slider step, the slowest of 20", slowest_key(console, b"l", 20), "ms", most=16 if large else None)
         show("  another rule", slowest_key(console, b"r", 9), "ms")
-        for tab, (title, key, count) in {b"4": ("Claim", b"l", 9), b"5": ("Explore", b"j", 12), b"2": ("Live", b"j", 3),
-                                         b"6": ("Compare", b"j", 3), b"7": ("Records", b"j", 3)}.items():
-            show(f"  {title}, its slowest screen", max(slowest_key(console, tab, 1), slowest_key(console, key, count)), "ms")
+        for tab, (title, key, count) in {
+            b"4": ("Claim", b"l", 9),
+            b"5": ("Explore", b"j", 12),
+            b"2": ("Live", b"j", 3),
+            b"6": ("Compare", b"j", 3),
+            b"7": ("Records", b"j", 3),
+        }.items():
+            show(
+                f"  {title}, its slowest screen",
+                max(slowest_key(console, tab, 1), slowest_key(console, key, count)),
+                "ms",
+            )
         console.close()
-    for title, words, part in (("Setup, drawn", [], b"Preset"), ("Setup, with its estimate", [], b"bout"), ("the example", ["example"], b"1/10")):
+    for title, words, part in (
+        ("Setup, drawn", [], b"Preset"),
+        ("Setup, with its estimate", [], b"bout"),
+        ("the example", ["example"], b"1/10"),
+    ):
         console = Pty(home, *words)
         show(title, console.until(part) * 1e3, "ms")
         console.close()
@@ -81,5 +94,15 @@ def watching(home):
         show("  CPU at rest", watch(console, 3)[0], "%", most=0)
         console.close()
     rounds = [[timed_run(home, viewer) for viewer in (None, "reads", "stalls")] for _ in range(20)]
-    show("watching shifts the median of matmul-500", abs(statistics.median(b[0] / a[0] for a, b, _ in rounds) - 1) * 100, "%", most=1)
-    show("a stalled terminal lengthens the run", (statistics.median(c[1] / a[1] for a, _, c in rounds) - 1) * 100, "%", most=1)
+    show(
+        "watching shifts the median of matmul-500",
+        abs(statistics.median(b[0] / a[0] for a, b, _ in rounds) - 1) * 100,
+        "%",
+        most=1,
+    )
+    show(
+        "a stalled terminal lengthens the run",
+        (statistics.median(c[1] / a[1] for a, _, c in rounds) - 1) * 100,
+        "%",
+        most=1,
+    )

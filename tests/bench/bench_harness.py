@@ -12,9 +12,14 @@ from common import BARE, HYPERFINE, LOAD, background, cpus, medians, output_of, 
 from harness import FRAMEWORK_PYTHON, PROGRAM, wait_until
 
 KERNELS = {
-    "matmul-250": "matmul 250 0", "matmul-500": "matmul 500 0", "matmul-1000": "matmul 1000 0",
-    "stream-10mb": "stream 10 0", "stream-100mb": "stream 100 0", "mlp-infer-1": "mlp-infer 0 1",
-    "mlp-infer-32": "mlp-infer 0 32", "mlp-train-16": "mlp-train 0 16",
+    "matmul-250": "matmul 250 0",
+    "matmul-500": "matmul 500 0",
+    "matmul-1000": "matmul 1000 0",
+    "stream-10mb": "stream 10 0",
+    "stream-100mb": "stream 100 0",
+    "mlp-infer-1": "mlp-infer 0 1",
+    "mlp-infer-32": "mlp-infer 0 32",
+    "mlp-train-16": "mlp-train 0 16",
 }
 BLOCK = "--executions 1 --sessions 1 --observations 40"
 
@@ -32,20 +37,36 @@ def kernels(home):
     show("an empty operation, in clock reads", empty / clock, "x", most=1.5, note=f"{empty:.0f} ns, {clock:.0f} ns")
     one_thread = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
     for name, words in KERNELS.items():
-        pairs = [(one_median(home, f"{name} {BLOCK}"), float(output_of(BARE, *words.split(), env=one_thread))) for _ in range(15)]
+        pairs = [
+            (one_median(home, f"{name} {BLOCK}"), float(output_of(BARE, *words.split(), env=one_thread)))
+            for _ in range(15)
+        ]
         ours, bare = map(statistics.median, zip(*pairs))
-        show(f"{name} under steady, from a bare loop", abs(ours / bare - 1) * 100, "%", most=5, note=f"{ours / 1e3:.2f} us, {bare / 1e3:.2f} us")
+        show(
+            f"{name} under steady, from a bare loop",
+            abs(ours / bare - 1) * 100,
+            "%",
+            most=5,
+            note=f"{ours / 1e3:.2f} us, {bare / 1e3:.2f} us",
+        )
     show("the default run, to its matrix", seconds(home, "run"), "s", most=30)
 
 
 def gate(home):
     home.run("run matmul-500 --threads 2 --executions 7 --observations 40 -o idle")
-    show("two-thread matmul-500 on an idle machine: deferred", home.table("coverage", "idle")[0]["deferred_share"] * 100, "%", most=1)
+    show(
+        "two-thread matmul-500 on an idle machine: deferred",
+        home.table("coverage", "idle")[0]["deferred_share"] * 100,
+        "%",
+        most=1,
+    )
     process = home.start("run matmul-500 --executions 100 --observations 400 -o loaded")
     wait_until(lambda: len(home.rows("loaded")) > 100)
     started = time.time()
     with background([LOAD, "spin", 10**12], 2 * cpus()):
-        wait_until(lambda: any(row["status"] == "deferred" and float(row["time"]) > started for row in home.rows("loaded")))
+        wait_until(
+            lambda: any(row["status"] == "deferred" and float(row["time"]) > started for row in home.rows("loaded"))
+        )
         show("from twice as many busy processes to a deferral on disk", time.time() - started, "s", most=0.5)
     process.terminate()
     process.communicate()
@@ -59,7 +80,9 @@ def commands(home):
     if not HYPERFINE:
         return skipped("what is added to /bin/true", "hyperfine")
     line = "/bin/true --executions 1 --sessions 1 --observations 205"
-    rounds = [(float(output_of(LOAD, "spawn", 200, "/bin/true")), one_median(home, line), hyperfine()) for _ in range(30)]
+    rounds = [
+        (float(output_of(LOAD, "spawn", 200, "/bin/true")), one_median(home, line), hyperfine()) for _ in range(30)
+    ]
     bare, ours, theirs = (statistics.median(column) / 1e3 for column in zip(*rounds))
     note = f"{ours - bare:+.0f} us and {theirs - bare:+.0f} us over {bare:.0f} us"
     show("added to /bin/true, against hyperfine -N", (ours - bare) / (theirs - bare), "x", most=0.5, note=note)
@@ -71,7 +94,13 @@ def frameworks(home):
     both = f"run mlp-infer-32 torch-infer-32 --interpreter {FRAMEWORK_PYTHON} --sessions 3 --observations 40"
     home.run(f"{both} --executions 5 -o steady")
     native, torch = medians(home, "steady").values()
-    show("native mlp-infer-32 against PyTorch", torch / native, "x", least=1.7, note=f"{native / 1e3:.0f} us, {torch / 1e3:.0f} us")
+    show(
+        "native mlp-infer-32 against PyTorch",
+        torch / native,
+        "x",
+        least=1.7,
+        note=f"{native / 1e3:.0f} us, {torch / 1e3:.0f} us",
+    )
     elapsed = seconds(home, f"{both} --executions 1 --condition controlled -o paced")
     rows = home.rows("paced")
     starts = {row["block"]: float(row["time"]) for row in home.rows("paced", "blocks") if row["outcome"] == "started"}

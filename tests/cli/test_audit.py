@@ -36,7 +36,9 @@ def test_draws_stand_beside_the_exact_rate_whatever_the_order(home):
     assert len(rows) == 5 * 4 * 3
     for row in (row for row in rows if row["pairing"] != "random-split"):
         assert abs(row["rate"] - row["exact"]) <= 4 * math.sqrt(row["exact"] * (1 - row["exact"]) / 5000) + 1e-3
-    assert home.table("exceedance", line, "--scenario=tf-train-16") == [r for r in rows if r["scenario"] == "tf-train-16"]
+    assert home.table("exceedance", line, "--scenario=tf-train-16") == [
+        r for r in rows if r["scenario"] == "tf-train-16"
+    ]
     assert home.table("exceedance", line, "--seed=1") != rows
 
 
@@ -87,14 +89,18 @@ def test_rates_are_derived_before_averaging(home):
 
 def test_phases_roles_and_contrast(home):
     cells = [f"{context},{condition},matmul-500,1" for context in "ab" for condition in ("controlled", "reference")]
-    home.study("grid.csv", cells, length=30, value=lambda s, b, order: 9000 if order == 0 else 1000 + (s + 1) * (order % 2))
+    home.study(
+        "grid.csv", cells, length=30, value=lambda s, b, order: 9000 if order == 0 else 1000 + (s + 1) * (order % 2)
+    )
     phases = home.table("phases", "grid.csv --context a --condition controlled")
     assert [row["skip"] for row in phases] == [0, 5, 10, 20, 0] and phases[1]["cv_change"] > 0.99
     cvs = [row["cv"] for row in home.table("dispersion", "grid.csv --skip 5 --condition controlled")]
     role = home.table("roles", "grid.csv --skip 5")[0]
     assert (role["role"], role["context_min"], role["context_max"]) == ("matrix", *cvs)
     assert role["median"] == pytest.approx(sum(cvs) / 2)
-    assert [(row["condition"], row["other"]) for row in home.table("contrast", "grid.csv")] == [("controlled", "reference")] * 2
+    assert [(row["condition"], row["other"]) for row in home.table("contrast", "grid.csv")] == [
+        ("controlled", "reference")
+    ] * 2
     assert "not a cause" in home.run("audit grid.csv --table contrast").stdout
 
 
@@ -103,7 +109,9 @@ def test_covariates_are_rank_correlations(home):
     assert [row["spearman"] for row in home.table("covariates", "c.csv")] == pytest.approx([1, -1])
 
 
-TABLES = "claims matrix exceedance dispersion coverage ordering screens phases covariates roles contrast gate energy blocks"
+TABLES = (
+    "claims matrix exceedance dispersion coverage ordering screens phases covariates roles contrast gate energy blocks"
+)
 
 
 @pytest.mark.parametrize("table", TABLES.split())

@@ -4,9 +4,23 @@ from harness import FIXTURES, SOURCE
 
 def test_a_stated_claim_has_every_item(home):
     text = home.run("claim --difference 10%", SOURCE / "conf/example").stdout
-    for item in ("10%", "context busy", "condition controlled", "phase configured", "rule mean-10", "840 accepted",
-                 "21 blocks of 7 executions", "span of", "q = ", "n_obs = 105", "n_req = ", "mdd = ", "hash repeated",
-                 "not a p-value", "noisefloor compare torch-infer-32"):
+    for item in (
+        "10%",
+        "context busy",
+        "condition controlled",
+        "phase configured",
+        "rule mean-10",
+        "840 accepted",
+        "21 blocks of 7 executions",
+        "span of",
+        "q = ",
+        "n_obs = 105",
+        "n_req = ",
+        "mdd = ",
+        "hash repeated",
+        "not a p-value",
+        "noisefloor compare torch-infer-32",
+    ):
         assert item in text
 
 
@@ -18,7 +32,9 @@ def test_strong_says_what_it_may_have_missed_and_weak_says_what_helps(home):
 
 
 def test_a_high_rate_is_never_met_with_more_blocks(home):
-    home.study("spiky.csv", ["c,k,s,1"], value=lambda s, block, order: 1000 + order + 9000 * (order == 10) * (block % 2))
+    home.study(
+        "spiky.csv", ["c,k,s,1"], value=lambda s, block, order: 1000 + order + 9000 * (order == 10) * (block % 2)
+    )
     (claim,) = home.json("claim spiky.csv --difference 8%")
     assert claim["support"] == "cautious"
     assert "--rule median-5" in claim["advice"] and "blocks more" not in claim["advice"]
@@ -26,7 +42,9 @@ def test_a_high_rate_is_never_met_with_more_blocks(home):
 
 def test_two_recorded_conditions_take_the_weaker_label(home):
     values = [lambda b: 1000, lambda b: 900 + 300 * (b % 3 - 1), lambda b: 1000]
-    home.study("s.csv", ["c,k,old,1", "c,k,new,1", "c,k,same,1"], value=lambda s, b, order: values[s](b) + order % 2 * 2 - 1)
+    home.study(
+        "s.csv", ["c,k,old,1", "c,k,new,1", "c,k,same,1"], value=lambda s, b, order: values[s](b) + order % 2 * 2 - 1
+    )
     (claim,) = home.json("claim s.csv --baseline old --candidate new")
     assert claim["difference"] == pytest.approx(2 * 0.1 / 1.9) and claim["support"] == "cautious"
     assert "10.0% less time, or 11.1% more throughput" in claim["claim"]
@@ -35,7 +53,9 @@ def test_two_recorded_conditions_take_the_weaker_label(home):
     assert "did you mean 'old'" in home.refused("claim s.csv --baseline olf --candidate new")
 
 
-@pytest.mark.parametrize("sides", ["old1.csv old2.csv --candidate new1.csv new2.csv", "'old*' --candidate new1.csv,new2.csv"])
+@pytest.mark.parametrize(
+    "sides", ["old1.csv old2.csv --candidate new1.csv new2.csv", "'old*' --candidate new1.csv,new2.csv"]
+)
 def test_sets_of_files_are_never_pooled(home, sides):
     for name, level in (("old1", 1000), ("old2", 1001), ("new1", 2000), ("new2", 2001)):
         home.study(f"{name}.csv", ["c,k,s,1"], blocks=12, value=lambda s, b, order: level + order)

@@ -26,7 +26,9 @@ def test_input_is_at_its_end_and_output_is_drained(home):
 def test_output_is_hashed(home):
     home.run(f"run {SMALL} -o r 'printf abc' 'date +%N'")
     assert [row["hashes"] for row in home.table("coverage", "r")] == [1, 2]
-    assert "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad" in {row["output_hash"] for row in home.rows("r")}
+    assert "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad" in {
+        row["output_hash"] for row in home.rows("r")
+    }
 
 
 @pytest.mark.parametrize("ending", ["timeout", signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -45,7 +47,9 @@ def test_no_process_survives(home, ending):
 
 def test_shell_syntax_goes_to_a_shell(home):
     home.write("a.c", "")
-    home.run(f"run {SMALL}", "V=1 sh -c 'echo $V' | cat > piped", "echo *.c ~ $X > expanded", env={"X": "x", "HOME": "/h"})
+    home.run(
+        f"run {SMALL}", "V=1 sh -c 'echo $V' | cat > piped", "echo *.c ~ $X > expanded", env={"X": "x", "HOME": "/h"}
+    )
     assert (home / "piped").read_text() == "1\n" and (home / "expanded").read_text() == "a.c /h x\n"
 
 

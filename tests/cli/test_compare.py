@@ -14,31 +14,47 @@ ONCE = "compare --observations 1"
 
 def quick_variant(home, name, nanoseconds):
     """As Home.scripted, but in shell: a comparison starts hundreds of them."""
-    home.write(name, f"""\
+    home.write(
+        name,
+        f"""\
         echo ready >&4
         echo >> {name}.count
         n=$(wc -l < {name}.count)
         while read -r _ <&3; do printf 'done\\twall_ns=%s\\tcpu_ns=0\\n' $(({nanoseconds})) >&4; done
-        """)
+        """,
+    )
     home.conf(f"scenarios/{name}", f"worker: sh {name}")
     return name
 
 
 @pytest.fixture
 def variants(home):
-    for name, nanoseconds in (("base", "100000"), ("slow", "102000 + n % 5"), ("same", "99998 + n % 5"), ("spiky", "100000 * (1 + 2 * (n % 5 == 0))")):
+    for name, nanoseconds in (
+        ("base", "100000"),
+        ("slow", "102000 + n % 5"),
+        ("same", "99998 + n % 5"),
+        ("spiky", "100000 * (1 + 2 * (n % 5 == 0))"),
+    ):
         quick_variant(home, name, nanoseconds)
     return home
 
 
-@pytest.mark.parametrize("file,pair,margin", [("archives", "tar zip", None), ("order-effect", "a b", None), ("order-effect", "a c", 50000)])
+@pytest.mark.parametrize(
+    "file,pair,margin", [("archives", "tar zip", None), ("order-effect", "a b", None), ("order-effect", "a c", 50000)]
+)
 def test_the_fixed_design_agrees_with_brute_force(home, file, pair, margin):
     want = json.loads((FIXTURES / "oracle" / f"{file}-{pair.replace(' ', '-')}.json").read_text())
-    got = home.json(f"compare --from {FIXTURES}/{file}.csv {pair} {f'--margin {margin}ns' if margin else ''}")["comparisons"][0]
+    got = home.json(f"compare --from {FIXTURES}/{file}.csv {pair} {f'--margin {margin}ns' if margin else ''}")[
+        "comparisons"
+    ][0]
     assert got["verdict"] == want["verdict"]
-    assert [got[key] for key in ("estimate", "spearman", "hodges_lehmann")] == pytest.approx([want["estimate"], want["spearman"], want["hodges_lehmann"]])
+    assert [got[key] for key in ("estimate", "spearman", "hodges_lehmann")] == pytest.approx(
+        [want["estimate"], want["spearman"], want["hodges_lehmann"]]
+    )
     for ours, theirs in (("", "primary"), ("sensitivity_", "sensitivity")):
-        assert [got[ours + key] for key in ("low", "high", "coverage")] == pytest.approx([want[theirs][key] for key in ("low", "high", "coverage")])
+        assert [got[ours + key] for key in ("low", "high", "coverage")] == pytest.approx(
+            [want[theirs][key] for key in ("low", "high", "coverage")]
+        )
 
 
 def test_the_answer_comes_first_and_a_record_repeats_it(variants):
@@ -61,12 +77,18 @@ def test_rare_slow_runs_lead_the_answer(variants):
     assert text.startswith("In total B took 40.0% more wall time than A") and "unresolved because" in text
 
 
-@pytest.mark.parametrize("line,status", [
-    ("base slow --require not-slower --margin 5%", 0), ("base slow --require not-slower --margin 1%", 3),
-    ("slow base --require faster --margin 1%", 0), ("base slow --require equivalent --margin 1%", 3),
-    ("base same --require equivalent --margin 1% --max-time 10ms", 4), ("base slow --require faster", 2),
-    ("base slow --fixed --require not-slower --margin 5%", 0),
-])
+@pytest.mark.parametrize(
+    "line,status",
+    [
+        ("base slow --require not-slower --margin 5%", 0),
+        ("base slow --require not-slower --margin 1%", 3),
+        ("slow base --require faster --margin 1%", 0),
+        ("base slow --require equivalent --margin 1%", 3),
+        ("base same --require equivalent --margin 1% --max-time 10ms", 4),
+        ("base slow --require faster", 2),
+        ("base slow --fixed --require not-slower --margin 5%", 0),
+    ],
+)
 def test_requirements_set_the_exit_status(variants, line, status):
     assert variants.run(f"{ONCE} {line}", status=None).returncode == status
 
@@ -121,7 +143,12 @@ def test_one_shell_command_gives_every_side_a_shell(home):
 
 def test_files_recorded_apart_get_no_paired_verdict(home):
     home.study("a.csv", ["c,k,a,1", "c,k,b,1"])
-    for line in ("a.csv a.csv", "--from a.csv", f"--from {FIXTURES}/archives.csv --from a.csv", f"--from {FIXTURES}/format-1"):
+    for line in (
+        "a.csv a.csv",
+        "--from a.csv",
+        f"--from {FIXTURES}/archives.csv --from a.csv",
+        f"--from {FIXTURES}/format-1",
+    ):
         assert "noisefloor claim --baseline" in home.refused(f"compare {line}")
 
 
@@ -169,12 +196,20 @@ def test_both_sides_importing_the_same_code_is_refused(home, checkouts):
 def test_a_suite_has_one_table_and_one_status(home):
     for folder, costs in (("old", (100, 100)), ("new", (100, 120))):
         for name, cost in zip("pq", costs):
-            home.write(f"{folder}/{name}", f"echo ready >&4; while read -r _ <&3; do printf 'done\\twall_ns={cost}\\tcpu_ns=1\\n' >&4; done")
+            home.write(
+                f"{folder}/{name}",
+                f"echo ready >&4; while read -r _ <&3; do printf 'done\\twall_ns={cost}\\tcpu_ns=1\\n' >&4; done",
+            )
     home.write("suite.yaml", "scenarios:\n  p: {worker: sh p}\n  q: {worker: sh q}\n")
     report = home.json(f"{ONCE} --preset suite.yaml --dir old --dir new --require not-slower --margin 2%", status=3)
-    assert [(row["group"], row["requirement"], row["coverage"]) for row in report["comparisons"]] == [("p", "proved", 0.975), ("q", "refuted", 0.975)]
+    assert [(row["group"], row["requirement"], row["coverage"]) for row in report["comparisons"]] == [
+        ("p", "proved", 0.975),
+        ("q", "refuted", 0.975),
+    ]
 
 
 def test_variants_by_threads_and_environment(home):
-    home.run("compare --fixed --threads 1,2 --env X=a --env X=b --env B:Y=y --env Z=z 'echo $OMP_NUM_THREADS$X$Y$Z >> seen'")
+    home.run(
+        "compare --fixed --threads 1,2 --env X=a --env X=b --env B:Y=y --env Z=z 'echo $OMP_NUM_THREADS$X$Y$Z >> seen'"
+    )
     assert set((home / "seen").read_text().split()) == {"1az", "2byz"}

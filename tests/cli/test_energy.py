@@ -16,12 +16,15 @@ def metered(home):
         home.write(f"{ZONE}/{name}", text)
     home.write("root/sys/class/thermal/thermal_zone0/temp", "45000")
     home.env["NOISEFLOOR_SYSROOT"] = str(home / "root")
-    home.write("spend", f"""\
+    home.write(
+        "spend",
+        f"""\
         echo $(( ($(cat {ZONE}/energy_uj) + $1 * 1000000) % 100000000 )) > counter
         mv counter {ZONE}/energy_uj
         echo >> runs
         sleep 0.1
-        """)
+        """,
+    )
     return home
 
 
@@ -50,7 +53,9 @@ def test_a_command_gets_five_runs_and_a_summary(metered, warmup, runs):
     result = metered.run(f"run --energy --idle 0.05 {warmup} -o r 'sh spend 30'")
     assert "5 runs after" in result.stdout and "30.0 J +/- 0 J above idle" in result.stdout and "HIGH" in result.stdout
     assert len((metered / "runs").read_text()) == runs
-    assert {(row["condition"], row["energy_raw_j"], row["temperature_c"]) for row in metered.rows("r")} == {("steady+energy", "30", "45")}
+    assert {(row["condition"], row["energy_raw_j"], row["temperature_c"]) for row in metered.rows("r")} == {
+        ("steady+energy", "30", "45")
+    }
     assert metered.table("dispersion", "r --metric energy")[0]["mean"] == 30
 
 

@@ -12,23 +12,46 @@ PEERS = FIXTURES / "peers"
 def summary(home, line):
     blocks = [row["blocks"] for row in home.table("coverage", line)]
     rows = home.table("dispersion", line)
-    return {row["scenario"]: (row["metric"], count, row["n"], row["mean"] and round(row["mean"], 6)) for row, count in zip(rows, blocks)}
+    return {
+        row["scenario"]: (row["metric"], count, row["n"], row["mean"] and round(row["mean"], 6))
+        for row, count in zip(rows, blocks)
+    }
 
 
-@pytest.mark.parametrize("file,expected", [
-    ("hyperfine-1.json", {"pack": ("wall", 1, 2, 2e6), "old": ("wall", 1, 2, 3e9), "old #2": ("wall", 1, 1, 1e9)}),
-    ("hyperfine-2.json", {"pack": ("wall", 1, 2, 1.5e6)}),
-    ("gbench.json", {"BM_a": ("wall", 1, 2, 1500), "BM_error": ("wall", 1, 0, None), "BM_skip": ("wall", 1, 0, None), "BM_old": ("wall", 1, 1, 7)}),
-    ("pyperf.json", {"loop": ("wall", 2, 4, 2.5e6), "heap (memory)": ("memory", 1, 1, 2)}),
-    ("jmh.json", {"a.B.run n=1 thrpt": ("rate", 2, 4, 2500), "a.B.run n=2 avgt": ("wall", 1, 2, 1500), "a.B.run n=2 sample": ("wall", 1, 2, 3)}),
-    ("pytest.json", {"test_a.py::test_x": ("wall", 1, 3, 2e6)}),
-    ("criterion.json", {"peers": ("wall", 1, 3, 20)}),
-    ("go.txt", {"one.BenchmarkA-8": ("wall", 2, 3, 20), "two.BenchmarkA-8": ("wall", 1, 1, 0.5)}),
-])
+@pytest.mark.parametrize(
+    "file,expected",
+    [
+        ("hyperfine-1.json", {"pack": ("wall", 1, 2, 2e6), "old": ("wall", 1, 2, 3e9), "old #2": ("wall", 1, 1, 1e9)}),
+        ("hyperfine-2.json", {"pack": ("wall", 1, 2, 1.5e6)}),
+        (
+            "gbench.json",
+            {
+                "BM_a": ("wall", 1, 2, 1500),
+                "BM_error": ("wall", 1, 0, None),
+                "BM_skip": ("wall", 1, 0, None),
+                "BM_old": ("wall", 1, 1, 7),
+            },
+        ),
+        ("pyperf.json", {"loop": ("wall", 2, 4, 2.5e6), "heap (memory)": ("memory", 1, 1, 2)}),
+        (
+            "jmh.json",
+            {
+                "a.B.run n=1 thrpt": ("rate", 2, 4, 2500),
+                "a.B.run n=2 avgt": ("wall", 1, 2, 1500),
+                "a.B.run n=2 sample": ("wall", 1, 2, 3),
+            },
+        ),
+        ("pytest.json", {"test_a.py::test_x": ("wall", 1, 3, 2e6)}),
+        ("criterion.json", {"peers": ("wall", 1, 3, 20)}),
+        ("go.txt", {"one.BenchmarkA-8": ("wall", 2, 3, 20), "two.BenchmarkA-8": ("wall", 1, 1, 0.5)}),
+    ],
+)
 def test_each_tools_blocks_units_and_traps(home, file, expected):
     assert summary(home, PEERS / file) == expected
     (home / "peers").mkdir()
-    (home / "peers/packed").write_bytes(gzip.compress(b"\xef\xbb\xbf" + (PEERS / file).read_bytes().replace(b"\n", b"\r\n")))
+    (home / "peers/packed").write_bytes(
+        gzip.compress(b"\xef\xbb\xbf" + (PEERS / file).read_bytes().replace(b"\n", b"\r\n"))
+    )
     assert summary(home, "peers/packed") == expected
 
 
@@ -56,39 +79,46 @@ def test_a_single_run_gets_the_command_for_more_blocks(home):
     assert "hyperfine --export-json run$i.json" in home.run("audit", PEERS / "hyperfine-1.json").stdout
 
 
-@pytest.mark.parametrize("text,message", [
-    ('{"benchmarks": [{"name": "a_mean", "run_type": "aggregate", "real_time": 1}]}', "--benchmark_report_aggregates_only=false"),
-    ('{"benchmarks": [{"name": "a", "stats": {"mean": 1}}]}', "--benchmark-save-data"),
-    ('{"results": [{"command": "a", "mean": 1}]}', "--export-json"),
-    ('{"mean": {}, "std_dev": {}}', "sample.json"),
-    ("command,mean,stddev,median\na,1,2,3\n", "in:1: it has only aggregates"),
-    ('{"results": [{"command": "a", "times": [1, -2]}]}', "sample 2 of 'a' is negative"),
-    ('{"results": [{"command": "a", "times": [NaN]}]}', "not a usable number"),
-    ('{\n"results": [\n}', "in:3: not valid JSON"),
-    ('{"benchmarks": [\n' + '{"name": "a", "real_time": 1},\n' * 200 + '{"name": a}]}', "in:202: not valid JSON"),
-    ('{"benchmarks": [\n{"name": "a", "real_time": 1}\n], x}', "in:3: not valid JSON"),
-    ('{"benchmarks": [{"name": "a", "real_time": 1}', "ends within a list"),
-    ('{"a": 1}\n{"a": 2}', "more follows"),
-    ('{"a": 1}', "no results of hyperfine"),
-    ("[" * 100000, "nested deeper than the limit"),
-    ('[{"primaryMetric": {"scoreUnit": "us/op", "rawDataHistogram": [[[[1, 1e15]]]]}}]', "the limit is"),
-    ("BenchmarkA 1 2 ns/op\nBenchmarkA 1 -2 ns/op\n", "in:2: '-2 ns/op' is negative"),
-    ("", "it is empty"),
-    ("wall_ns\n", "no samples"),
-    ("a,b\n1,2\n", "name one with --value"),
-    ("wall_ns\n1\n\n-5\n", "in:4: in the column 'wall_ns', -5 is negative"),
-    ("name,wall_ns\na,1\na,n/a\n", "in:3: in the column 'wall_ns', 'n/a' is not a number"),
-    ("name,wall_ns\na,1\na,\n", "in:3: the column 'wall_ns' is empty"),
-    ("name,time_ms\na,1,5\n", "in:2: this row has 3 cells"),
-    ('name,wall_ns\na,1\n"b,2\nc,3\n', "in:3: a quote opens"),
-    ('name,time_ms\na,"1,234"\n', "in:2: '1,234' is ambiguous"),
-    ("name;time_ms\na;1,5\na;2.5\n", "in:3: in the column 'time_ms', '2.5' does not fit"),
-    ("order,wall_ns\n1,5\n2,5\n1,6\n", "in:4: order 1 occurs twice"),
-    ("name,wall_ns\nalpha,1\nAlpha,2\n", "in:3: 'Alpha' is nearly 'alpha'"),
-    ("name,wall_ns\na,1\na,2\nTotal,3\n", "in:4: the row 'Total' looks like a summary"),
-    ('Running...\n{"results": []}', "text before its JSON"),
-    ("elapsed,duration\n1,2\n", "choose one with --value"),
-], ids=lambda value: value[:24])
+@pytest.mark.parametrize(
+    "text,message",
+    [
+        (
+            '{"benchmarks": [{"name": "a_mean", "run_type": "aggregate", "real_time": 1}]}',
+            "--benchmark_report_aggregates_only=false",
+        ),
+        ('{"benchmarks": [{"name": "a", "stats": {"mean": 1}}]}', "--benchmark-save-data"),
+        ('{"results": [{"command": "a", "mean": 1}]}', "--export-json"),
+        ('{"mean": {}, "std_dev": {}}', "sample.json"),
+        ("command,mean,stddev,median\na,1,2,3\n", "in:1: it has only aggregates"),
+        ('{"results": [{"command": "a", "times": [1, -2]}]}', "sample 2 of 'a' is negative"),
+        ('{"results": [{"command": "a", "times": [NaN]}]}', "not a usable number"),
+        ('{\n"results": [\n}', "in:3: not valid JSON"),
+        ('{"benchmarks": [\n' + '{"name": "a", "real_time": 1},\n' * 200 + '{"name": a}]}', "in:202: not valid JSON"),
+        ('{"benchmarks": [\n{"name": "a", "real_time": 1}\n], x}', "in:3: not valid JSON"),
+        ('{"benchmarks": [{"name": "a", "real_time": 1}', "ends within a list"),
+        ('{"a": 1}\n{"a": 2}', "more follows"),
+        ('{"a": 1}', "no results of hyperfine"),
+        ("[" * 100000, "nested deeper than the limit"),
+        ('[{"primaryMetric": {"scoreUnit": "us/op", "rawDataHistogram": [[[[1, 1e15]]]]}}]', "the limit is"),
+        ("BenchmarkA 1 2 ns/op\nBenchmarkA 1 -2 ns/op\n", "in:2: '-2 ns/op' is negative"),
+        ("", "it is empty"),
+        ("wall_ns\n", "no samples"),
+        ("a,b\n1,2\n", "name one with --value"),
+        ("wall_ns\n1\n\n-5\n", "in:4: in the column 'wall_ns', -5 is negative"),
+        ("name,wall_ns\na,1\na,n/a\n", "in:3: in the column 'wall_ns', 'n/a' is not a number"),
+        ("name,wall_ns\na,1\na,\n", "in:3: the column 'wall_ns' is empty"),
+        ("name,time_ms\na,1,5\n", "in:2: this row has 3 cells"),
+        ('name,wall_ns\na,1\n"b,2\nc,3\n', "in:3: a quote opens"),
+        ('name,time_ms\na,"1,234"\n', "in:2: '1,234' is ambiguous"),
+        ("name;time_ms\na;1,5\na;2.5\n", "in:3: in the column 'time_ms', '2.5' does not fit"),
+        ("order,wall_ns\n1,5\n2,5\n1,6\n", "in:4: order 1 occurs twice"),
+        ("name,wall_ns\nalpha,1\nAlpha,2\n", "in:3: 'Alpha' is nearly 'alpha'"),
+        ("name,wall_ns\na,1\na,2\nTotal,3\n", "in:4: the row 'Total' looks like a summary"),
+        ('Running...\n{"results": []}', "text before its JSON"),
+        ("elapsed,duration\n1,2\n", "choose one with --value"),
+    ],
+    ids=lambda value: value[:24],
+)
 def test_what_cannot_be_read_says_why(home, text, message):
     assert message in home.refused("audit", home.write("in", text))
 
@@ -103,17 +133,20 @@ def test_sizes_past_the_limits_are_refused(home):
     assert "latin.csv:3: not UTF-8" in home.refused("audit latin.csv")
 
 
-@pytest.mark.parametrize("text,options", [
-    ("name,block,wall_ns\na,1,1234500\na,2,2000000\n", ""),
-    ("Results, March\n\nBenchmark;Run;Time (ms);\n;;;\na;1;1,2345;\na;2;2;\n", ""),
-    ("sep=;\nname;block;elapsed_us\na;1;1.234,5\na;2;2.000\n", ""),
-    ("NAME\tBLOCK\tDuration [s]\na\t01\t1.2345E-3\na\t2.0\t0.002\n", ""),
-    ('name,block,wall_ns\na,1,"1,234,500"\n# a comment\na,2,2 000 000\n', ""),
-    ("name,block,time\na,x,1.2345 ms\na,y,2000 us\n", ""),
-    ("name,wall_ns\na,1234500\nname,wall_ns\na,2000000\n", ""),
-    ("what,who,took\na,1,1.2345\na,2,2\n", "--value TOOK --block who --by what --unit ms"),
-    ('name,block,time_us\na,1,"1234,500"\na,2,"2000,000"\n', ""),
-])
+@pytest.mark.parametrize(
+    "text,options",
+    [
+        ("name,block,wall_ns\na,1,1234500\na,2,2000000\n", ""),
+        ("Results, March\n\nBenchmark;Run;Time (ms);\n;;;\na;1;1,2345;\na;2;2;\n", ""),
+        ("sep=;\nname;block;elapsed_us\na;1;1.234,5\na;2;2.000\n", ""),
+        ("NAME\tBLOCK\tDuration [s]\na\t01\t1.2345E-3\na\t2.0\t0.002\n", ""),
+        ('name,block,wall_ns\na,1,"1,234,500"\n# a comment\na,2,2 000 000\n', ""),
+        ("name,block,time\na,x,1.2345 ms\na,y,2000 us\n", ""),
+        ("name,wall_ns\na,1234500\nname,wall_ns\na,2000000\n", ""),
+        ("what,who,took\na,1,1.2345\na,2,2\n", "--value TOOK --block who --by what --unit ms"),
+        ('name,block,time_us\na,1,"1234,500"\na,2,"2000,000"\n', ""),
+    ],
+)
 def test_a_table_as_people_save_it(home, text, options):
     assert summary(home, f"{home.write('in.csv', text)} {options}") == {"a": ("wall", 2, 2, 1617250)}
 
@@ -124,7 +157,9 @@ HOSTILE = "=1+1 <b>x</b> \033[2J `touch pwned` '|\"; system('touch pwned') @x"
 def test_a_name_stays_text_everywhere(home, needs):
     needs(shutil.which("gnuplot"), "gnuplot")
     home.study("in.csv", ['c,k,"{}",1'.format(HOSTILE.replace('"', '""')), "c,k,plain,1"])
-    outputs = {kind: home.run(f"audit in.csv --format {kind}").stdout for kind in ("text", "csv", "json", "markdown", "html")}
+    outputs = {
+        kind: home.run(f"audit in.csv --format {kind}").stdout for kind in ("text", "csv", "json", "markdown", "html")
+    }
     assert not any("\033" in text for text in outputs.values()) and not (home / "pwned").exists()
     assert rows_of(outputs["csv"])[0]["scenario"].startswith("'=1+1")
     assert json.loads(outputs["json"])[0]["scenario"].startswith("=1+1 <b>x</b>")

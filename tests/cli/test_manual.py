@@ -20,19 +20,24 @@ def plain(text):
 
 
 def examples(page):
-    return [plain(block) for block in re.findall(r"^\.EX\n(.*?)^\.EE", (SOURCE / "man" / page).read_text(), re.S | re.M)]
+    return [
+        plain(block) for block in re.findall(r"^\.EX\n(.*?)^\.EE", (SOURCE / "man" / page).read_text(), re.S | re.M)
+    ]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_pages_format_without_warnings(page, needs):
     needs(shutil.which("groff"), "groff")
-    assert subprocess.run(["groff", "-t", "-man", "-ww", "-z", "-Tutf8", page], capture_output=True, text=True).stderr == ""
+    assert (
+        subprocess.run(["groff", "-t", "-man", "-ww", "-z", "-Tutf8", page], capture_output=True, text=True).stderr
+        == ""
+    )
 
 
 def test_help_and_the_manual_have_the_same_options_and_tables(home):
     helps = "".join(home.run(f"{command} --help").stdout for command in COMMANDS)
     manual = plain((SOURCE / "man/noisefloor.1").read_text())
-    section = manual[manual.index(".SH OPTIONS"):manual.index(".SH TABLES")]
+    section = manual[manual.index(".SH OPTIONS") : manual.index(".SH TABLES")]
     assert set(re.findall("--[a-z-]+", section)) - {"--version"} == set(re.findall("--[a-z-]+", helps))
     assert max(map(len, helps.splitlines())) <= 80
     tables = re.search(r"valid: (.*)\)", home.refused("audit --table x")).group(1).split(", ")
@@ -62,7 +67,11 @@ def project(home):
         shutil.copy(FIXTURES / "peers/pyperf.json", home / folder)
     home.write("repository/Makefile", "bench: source\n\tinstall source bench\n")
     home.write("repository/source", "#!/bin/sh\nsleep 0.02\n")
-    shell(home, "git init -b main; git add .; git -c user.name=test -c user.email=test@example.org commit -m first", "repository")
+    shell(
+        home,
+        "git init -b main; git add .; git -c user.name=test -c user.email=test@example.org commit -m first",
+        "repository",
+    )
     return home
 
 
@@ -92,10 +101,15 @@ def test_the_example_files_work(home):
     assert [row["hashes"] for row in home.table("coverage", "r")] == [1, 1]
 
 
-@pytest.mark.parametrize("line,expected", [
-    ("co", "compare"), ("run --dry", "--dry-run"), ("audit --table disp", "dispersion"),
-    ("run --scenario matmul-250,stream-100", "matmul-250,stream-100mb"),
-])
+@pytest.mark.parametrize(
+    "line,expected",
+    [
+        ("co", "compare"),
+        ("run --dry", "--dry-run"),
+        ("audit --table disp", "dispersion"),
+        ("run --scenario matmul-250,stream-100", "matmul-250,stream-100mb"),
+    ],
+)
 def test_completion(home, line, expected):
     words = ["noisefloor", *line.split()]
     script = f"""set +e; . {SOURCE}/conf/completion.bash; COMP_WORDS=({' '.join(words)}) COMP_CWORD={len(words) - 1}

@@ -14,10 +14,16 @@ def frameworks(needs):
     return f"--interpreter {FRAMEWORK_PYTHON}"
 
 
-@pytest.mark.parametrize("scenario,library", [
-    ("numpy-matmul-250", "numpy"), ("numpy-stream-10mb", "numpy"), ("torch-infer-32", "torch"),
-    ("tf-infer-32", "tensorflow"), ("tf-train-16", "tensorflow"),
-])
+@pytest.mark.parametrize(
+    "scenario,library",
+    [
+        ("numpy-matmul-250", "numpy"),
+        ("numpy-stream-10mb", "numpy"),
+        ("torch-infer-32", "torch"),
+        ("tf-infer-32", "tensorflow"),
+        ("tf-train-16", "tensorflow"),
+    ],
+)
 def test_the_papers_scenarios_repeat_their_output(home, frameworks, scenario, library):
     home.run(f"run {scenario} {frameworks} {SMALL} --threads 2 -o r", env={"OMP_NUM_THREADS": "8"})
     row = home.table("coverage", "r")[0]
@@ -39,23 +45,29 @@ def test_a_missing_framework_is_an_error_with_the_cure(home):
 
 
 def test_a_users_file_may_print_and_its_result_is_hashed(home):
-    home.write("same.py", """\
+    home.write(
+        "same.py",
+        """\
         import time
         def setup():
             return [3, 1, 2]
         def run(items):
             print("done\\twall_ns=1")
             return {"sorted": sorted(items), "names": {"a", "b"}, "elapsed": time.time(), "thing": object()}
-        """)
+        """,
+    )
     home.write("varies.py", "import os\ndef run():\n    return os.urandom(8)\n")
     home.run(f"run {OWN} {SMALL} -o r --python same.py --python varies.py")
     assert [row["hashes"] for row in home.table("coverage", "r")] == [1, 6]
 
 
-@pytest.mark.parametrize("source,message", [
-    ("def run():\n    return 1 / 0\n", "model.py:2: ZeroDivisionError"),
-    ("\nimport absent\n", "model.py:2: ModuleNotFoundError"),
-    ("def setup(): pass\n", "defines no run()"),
-])
+@pytest.mark.parametrize(
+    "source,message",
+    [
+        ("def run():\n    return 1 / 0\n", "model.py:2: ZeroDivisionError"),
+        ("\nimport absent\n", "model.py:2: ModuleNotFoundError"),
+        ("def setup(): pass\n", "defines no run()"),
+    ],
+)
 def test_a_faulty_file_is_explained(home, source, message):
     assert message in home.run(f"run {OWN} --python", home.write("model.py", source), status=1).stderr

@@ -91,26 +91,37 @@ def test_blocks_from_other_hardware_are_not_pooled(home):
     lines = (home / "r/blocks.csv").read_text().splitlines(keepends=True)
     (home / "r/blocks.csv").write_text("".join(lines[:-1]))
     assert "other hardware" in home.run("run --resume r", env=on("Chip 2")).stderr
-    assert [(row["context"], row["machine"][:6]) for row in home.table("blocks", "r")] == [("local", "Chip 1"), ("local #2", "Chip 2")]
+    assert [(row["context"], row["machine"][:6]) for row in home.table("blocks", "r")] == [
+        ("local", "Chip 1"),
+        ("local #2", "Chip 2"),
+    ]
 
 
 def test_records_pool_only_the_same_work(home):
     for record, command in (("a", "true"), ("b", "true"), ("c", "sleep 0")):
         home.run(f"run {SMALL} -o {record} --name job", command)
-    assert [(row["scenario"], row["blocks"]) for row in home.table("coverage", "a b c a")] == [("job", 4), ("job #2", 2)]
+    assert [(row["scenario"], row["blocks"]) for row in home.table("coverage", "a b c a")] == [
+        ("job", 4),
+        ("job #2", 2),
+    ]
 
 
 def test_format_1_always_opens(home):
     rows = home.table("coverage", FIXTURES / "format-1")
-    assert [(row["accepted"], row["hashes"]) for row in rows] == [(72, 1)] * 4 and sum(row["excluded"] for row in rows) > 0
+    assert [(row["accepted"], row["hashes"]) for row in rows] == [(72, 1)] * 4 and sum(
+        row["excluded"] for row in rows
+    ) > 0
     assert home.json("compare --from", FIXTURES / "format-1-fixed")["comparisons"][0]["verdict"] == "faster"
 
 
-@pytest.mark.parametrize("file,old,new,message", [
-    ("manifest.yaml", "format: 1", "format: 2", "manifest.yaml:1: record format 2 needs a newer"),
-    ("attempts.csv", ",accepted,", ",accepted,x", "attempts.csv:2: cell 12"),
-    ("blocks.csv", ",started,", ",started,,", "blocks.csv:2: this row has"),
-])
+@pytest.mark.parametrize(
+    "file,old,new,message",
+    [
+        ("manifest.yaml", "format: 1", "format: 2", "manifest.yaml:1: record format 2 needs a newer"),
+        ("attempts.csv", ",accepted,", ",accepted,x", "attempts.csv:2: cell 12"),
+        ("blocks.csv", ",started,", ",started,,", "blocks.csv:2: this row has"),
+    ],
+)
 def test_damage_is_located(home, file, old, new, message):
     shutil.copytree(FIXTURES / "format-1", home / "r")
     (home / "r").chmod(0o755)

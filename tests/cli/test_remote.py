@@ -56,7 +56,9 @@ def assert_resumes(home, arrived):
 
 def test_any_command_text_arrives_intact(home, far):
     text = "a  'b' \"c\" $HOME `d` \\ é\n; #"
-    home.run(f"run {SMALL} --context local,far -o r --name say --env", f"TEXT={text}", 'printf %s "$TEXT" > "seen $PPID"\n')
+    home.run(
+        f"run {SMALL} --context local,far -o r --name say --env", f"TEXT={text}", 'printf %s "$TEXT" > "seen $PPID"\n'
+    )
     assert {path.read_text() for path in home.path.glob("seen*")} == {text}
     assert [(row["context"], row["accepted"]) for row in home.table("coverage", "r")] == [("local", 6), ("far", 6)]
 
@@ -101,13 +103,16 @@ def test_contexts_on_different_machines_run_at_once(home, ssh):
     assert len(home.blocks_done("r")) == 4
 
 
-@pytest.mark.parametrize("options,program,message", [
-    ("-o UserKnownHostsFile=/dev/null", PROGRAM, "does not trust that host's key"),
-    ("-o PubkeyAuthentication=no", PROGRAM, "could not log in without a question"),
-    ("", "noisefloor-absent", "not installed there"),
-    ("", "/bin/true", "not a noisefloor that speaks"),
-    ("", "{home}/newer", "speaks stream format 99"),
-])
+@pytest.mark.parametrize(
+    "options,program,message",
+    [
+        ("-o UserKnownHostsFile=/dev/null", PROGRAM, "does not trust that host's key"),
+        ("-o PubkeyAuthentication=no", PROGRAM, "could not log in without a question"),
+        ("", "noisefloor-absent", "not installed there"),
+        ("", "/bin/true", "not a noisefloor that speaks"),
+        ("", "{home}/newer", "speaks stream format 99"),
+    ],
+)
 def test_a_far_side_that_cannot_serve_says_why(home, ssh, options, program, message):
     home.write("newer", "#!/bin/sh\nprintf '\\n@noisefloor hello 99 x\\n'; cat\n")
     (home / "newer").chmod(0o755)

@@ -68,7 +68,9 @@ def simulated_load(home, busy):
 def test_a_machine_that_is_never_quiet_stops_the_run_resumably(home):
     home.conf("conditions/gated", "gate: {threshold: 60%, window: 500ms, backoff: 10ms}\nlimits: {deferrals: 3}")
     with simulated_load(home, lambda: 90) as env:
-        result = home.run("run mlp-infer-1 --condition gated --executions 3 --sessions 1 --observations 2 -o r", env=env, status=1)
+        result = home.run(
+            "run mlp-infer-1 --condition gated --executions 3 --sessions 1 --observations 2 -o r", env=env, status=1
+        )
     assert "never quiet" in result.stderr and "--resume" in result.stderr
     assert [float(row["backoff_s"]) for row in home.rows("r")] == [0.01, 0.02, 0.03] * 2
     assert {(row["status"], row["others_before"]) for row in home.rows("r")} == {("deferred", "0.9")}
@@ -81,23 +83,29 @@ def test_a_machine_that_is_never_quiet_stops_the_run_resumably(home):
 
 def test_the_busy_context_loads_the_machine_and_says_so(home):
     home.conf("contexts/heavy", "load: {busy: 60s, quiet: 1ms}")
-    home.conf("conditions/gated", "gate: {threshold: 60%, window: 500ms}\npacing: 200ms\nlimits: {deferrals: 1, short_blocks: 1}")
+    home.conf(
+        "conditions/gated",
+        "gate: {threshold: 60%, window: 500ms}\npacing: 200ms\nlimits: {deferrals: 1, short_blocks: 1}",
+    )
     home.run("run mlp-infer-1 --context heavy --condition gated --executions 1 --observations 40 -o r", status=1)
     assert home.rows("r")[-1]["status"] == "deferred" and "synthetic load" in (home / "r/events.csv").read_text()
     assert not home.processes()
 
 
-@pytest.mark.parametrize("answer,counts,message", [
-    ('0 if n == 2 else 5', (6, 2, 0), None),
-    ('"failed\\tmessage=flaky" if n == 2 else 5', (6, 0, 2), None),
-    ('-1', (0, 3, 0), "3 invalid attempts"),
-    ('"failed\\tmessage=broken"', (0, 0, 3), "broken"),
-    ('"garbage"', (0, 0, 1), "outside the protocol"),
-    ('"ready"', (0, 0, 1), "out of turn"),
-    ('"x" * 10**7', (0, 0, 1), "over the limit"),
-    ('os.abort() if n == 3 else 5', (4, 0, 2), "signal 6"),
-    ('time.sleep(1000)', (0, 0, 1), "timed out"),
-])
+@pytest.mark.parametrize(
+    "answer,counts,message",
+    [
+        ("0 if n == 2 else 5", (6, 2, 0), None),
+        ('"failed\\tmessage=flaky" if n == 2 else 5', (6, 0, 2), None),
+        ("-1", (0, 3, 0), "3 invalid attempts"),
+        ('"failed\\tmessage=broken"', (0, 0, 3), "broken"),
+        ('"garbage"', (0, 0, 1), "outside the protocol"),
+        ('"ready"', (0, 0, 1), "out of turn"),
+        ('"x" * 10**7', (0, 0, 1), "over the limit"),
+        ("os.abort() if n == 3 else 5", (4, 0, 2), "signal 6"),
+        ("time.sleep(1000)", (0, 0, 1), "timed out"),
+    ],
+)
 def test_workers_that_misbehave(home, answer, counts, message):
     timeout = "--timeout 0.5" if "sleep" in answer else ""
     result = home.run(f"run {SMALL} {timeout} -o r", home.scripted("odd", answer), status=1 if message else 0)
@@ -107,9 +115,13 @@ def test_workers_that_misbehave(home, answer, counts, message):
 
 
 def test_an_attempt_during_which_the_run_was_suspended_is_invalid(home):
-    wait = 'n == 2 and open("waiting", "w") and any(time.sleep(0.01) for _ in iter(lambda: os.path.exists("go"), True)) or 5'
-    process = home.start("run --condition fast --executions 1 --sessions 1 --observations 3 -o r", home.scripted("slow", wait),
-                         start_new_session=True)
+    until_go = 'any(time.sleep(0.01) for _ in iter(lambda: os.path.exists("go"), True))'
+    wait = f'n == 2 and open("waiting", "w") and {until_go} or 5'
+    process = home.start(
+        "run --condition fast --executions 1 --sessions 1 --observations 3 -o r",
+        home.scripted("slow", wait),
+        start_new_session=True,
+    )
     wait_until((home / "waiting").exists)
     os.killpg(process.pid, signal.SIGSTOP)
     os.killpg(process.pid, signal.SIGCONT)
@@ -132,6 +144,13 @@ def test_two_contexts_on_one_machine_take_turns(home):
 
 
 def test_the_gate_table_has_a_row_for_each_setting(home):
-    home.run("run --preset gate-study --scenario mlp-infer-1 --executions 1 --sessions 1 --observations 2 -o r",
-             env={"NOISEFLOOR_SYSROOT": str(home / "nothing")})
-    assert [(row["gate"], row["deferred_share"]) for row in home.table("gate", "r")] == [(None, 0), (0.6, 0), (0.8, 0), (0.95, 0)]
+    home.run(
+        "run --preset gate-study --scenario mlp-infer-1 --executions 1 --sessions 1 --observations 2 -o r",
+        env={"NOISEFLOOR_SYSROOT": str(home / "nothing")},
+    )
+    assert [(row["gate"], row["deferred_share"]) for row in home.table("gate", "r")] == [
+        (None, 0),
+        (0.6, 0),
+        (0.8, 0),
+        (0.95, 0),
+    ]

@@ -13,7 +13,9 @@ EXAMPLE_SIZES = [(80, 24), (200, 50)]
 @pytest.fixture
 def console(home, needs):
     needs(shutil.which("tmux"), "tmux")
-    home.conf("presets/quick", "scenarios: [mlp-infer-1, mlp-train-16]\nconditions: [fast]\nexecutions: 7\nobservations: 12")
+    home.conf(
+        "presets/quick", "scenarios: [mlp-infer-1, mlp-train-16]\nconditions: [fast]\nexecutions: 7\nobservations: 12"
+    )
     home.conf("conditions/paced", "pacing: 50ms")
     opened = []
 
@@ -84,7 +86,10 @@ def test_setup_marks_what_cannot_run_and_takes_a_command(console, home):
 def test_live_shows_deferrals(console, home):
     home.conf("contexts/heavy", "load: {busy: 60s, quiet: 1ms}")
     home.conf("conditions/gated", "gate: {threshold: 30%, window: 200ms}\npacing: 100ms")
-    home.conf("presets/quick", "contexts: [heavy]\nconditions: [gated]\nscenarios: [mlp-infer-1]\nexecutions: 50\nobservations: 40")
+    home.conf(
+        "presets/quick",
+        "contexts: [heavy]\nconditions: [gated]\nscenarios: [mlp-infer-1]\nexecutions: 50\nobservations: 40",
+    )
     screen = console()
     screen.see("Press Enter")
     screen.press("Enter")
@@ -130,8 +135,20 @@ def test_a_closed_window_leaves_the_run_going(console, home):
 
 
 def test_144_rows_scroll_sort_and_filter(console, home):
-    cells = [f"{c},{k},scenario-{s},{t}" for c in ("laptop", "board", "cluster") for k in ("controlled", "reference") for s in range(8) for t in (1, 2, 4)]
-    home.study("grid.csv", cells, blocks=6, length=12, value=lambda s, block, order: 1000 + order + block * (500 if s == 100 else 1))
+    cells = [
+        f"{c},{k},scenario-{s},{t}"
+        for c in ("laptop", "board", "cluster")
+        for k in ("controlled", "reference")
+        for s in range(8)
+        for t in (1, 2, 4)
+    ]
+    home.study(
+        "grid.csv",
+        cells,
+        blocks=6,
+        length=12,
+        value=lambda s, block, order: 1000 + order + block * (500 if s == 100 else 1),
+    )
     screen = console("view grid.csv")
     assert re.search(r"scenario-0 +laptop +controlled +1 ", screen.see("1/144", "condition"))
     screen.press("End")
@@ -158,8 +175,18 @@ def test_the_worked_example_shows_the_audits_own_numbers(console, home, size):
     row = home.table("claims", FIXTURES.parent.parent / "conf/example", "--threshold=10")[0]
     screen = console("example", size)
     screen.see("10% in torch-infer-32", "warm-up excluded · mean of 10", "controlled")
-    steps = ["The claim", "the same hash", "leaves out the first 5", "window a", "D = |a - b|", "Of 20 pairs",
-             f"q = {row['rate']:.1%}", "random-split", f"n_req = {row['n_req']}", row["support"]]
+    steps = [
+        "The claim",
+        "the same hash",
+        "leaves out the first 5",
+        "window a",
+        "D = |a - b|",
+        "Of 20 pairs",
+        f"q = {row['rate']:.1%}",
+        "random-split",
+        f"n_req = {row['n_req']}",
+        row["support"],
+    ]
     for number, text in enumerate(steps, 1):
         screen.see(f"{number}/10", text)
         if number == 6:
@@ -174,8 +201,21 @@ def test_explore_draws_every_figure_and_exports(console, home):
     screen = console(f"view {FIXTURES}/format-1")
     screen.see("[3 Matrix]")
     screen.press("5")
-    for title in ("CV by role and metric", "CV by context ─", "warm-up exclusion", "n_req by phase,", "for each rule", "Pairings at",
-                  "Median by thread count", "CV by thread count", "in order", "Histogram ─", "over time", "Ordering screen", "Covariate screen"):
+    for title in (
+        "CV by role and metric",
+        "CV by context ─",
+        "warm-up exclusion",
+        "n_req by phase,",
+        "for each rule",
+        "Pairings at",
+        "Median by thread count",
+        "CV by thread count",
+        "in order",
+        "Histogram ─",
+        "over time",
+        "Ordering screen",
+        "Covariate screen",
+    ):
         assert "Nothing to draw" not in screen.see(title)
         screen.press("Down")
     screen.press("e")

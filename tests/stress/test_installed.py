@@ -18,7 +18,9 @@ def test_the_main_job_runs_from_an_installation(home, needs, origin):
 
     if origin == "tarball":
         build = os.path.dirname(PROGRAM)
-        shell(f"make -C {build} dist && mkdir source && tar -xf {build}/noisefloor-*.tar.gz --strip-components=1 -C source")
+        shell(
+            f"make -C {build} dist && tar -xf {build}/noisefloor-*.tar.gz && mv noisefloor-* source"
+        )
     else:
         needs((SOURCE / ".git").exists(), "a git checkout")
         shell(f"git clone file://{SOURCE} source && cd source && autoreconf --install")
@@ -30,4 +32,7 @@ def test_the_main_job_runs_from_an_installation(home, needs, origin):
     home.write("empty/model.py", "def run(): pass\n")
     assert "model.py" in shell(f"{program} run --condition fast --executions 1 --python model.py true", "empty")
     assert "cautious" in shell(f"{program} audit {home / 'prefix/share/noisefloor/example'}", "empty")
-    assert all((home / "prefix/share" / file).exists() for file in ("man/man1/noisefloor.1", "bash-completion/completions/noisefloor"))
+    assert all(
+        (home / "prefix/share" / file).exists()
+        for file in ("man/man1/noisefloor.1", "bash-completion/completions/noisefloor")
+    )

@@ -22,7 +22,9 @@ def test_200_kills_lose_no_finished_row_and_count_none_twice(home):
         process = home.start("run --resume r --yes" if (home / "r/manifest.yaml").exists() else line)
         time.sleep(chance.uniform(0, 0.2))
         everyone = list(home.processes())
-        for pid in chance.choice([[process.pid], everyone, [pid for pid in everyone if pid != process.pid][:1] + [process.pid]]):
+        for pid in chance.choice(
+            [[process.pid], everyone, [pid for pid in everyone if pid != process.pid][:1] + [process.pid]]
+        ):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
         process.communicate()
@@ -42,7 +44,9 @@ def test_200_kills_lose_no_finished_row_and_count_none_twice(home):
 def test_a_disk_that_really_fills(home, needs):
     disk = home / "disk"
     disk.mkdir()
-    needs(subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64k", "tmpfs", disk]).returncode == 0, "the right to mount")
+    needs(
+        subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64k", "tmpfs", disk]).returncode == 0, "the right to mount"
+    )
     try:
         line = "run mlp-infer-1 --condition fast --executions 40 --observations 20 -o disk/r"
         assert "No space left" in home.run(line, status=1).stderr
@@ -56,7 +60,9 @@ def test_a_disk_that_really_fills(home, needs):
 
 def test_100000_keys_clicks_and_resizes(home):
     chance = random.Random(2)
-    keys = [bytes([c]) for c in b"1234567[]hjklHLgGrRfFmMnNsSacwox?0+-= \t\n"] + [b"\033O" + bytes([c]) for c in b"ABCDHF"]
+    keys = [bytes([c]) for c in b"1234567[]hjklHLgGrRfFmMnNsSacwox?0+-= \t\n"] + [
+        b"\033O" + bytes([c]) for c in b"ABCDHF"
+    ]
     keys += [b"\033[5~", b"\033[6~", b"\033[Z", b"\x7f", "é漢".encode(), b"\033\0"]
     for name in ("quick", "full", "paper", "paper-short", "gate-study"):
         home.conf(f"presets/{name}", "scenarios: [mlp-infer-1]\nconditions: [fast]\nexecutions: 2\nobservations: 12")
@@ -67,7 +73,9 @@ def test_100000_keys_clicks_and_resizes(home):
     for _ in range(100000):
         roll = chance.random()
         if roll < 0.02:
-            console.resize(*chance.choice([(1, 1), (80, 24), (200, 50), (chance.randint(38, 120), chance.randint(8, 40))]))
+            console.resize(
+                *chance.choice([(1, 1), (80, 24), (200, 50), (chance.randint(38, 120), chance.randint(8, 40))])
+            )
         elif roll < 0.2:
             button, x, y = chance.choice([0, 0, 32, 64, 65]), chance.randint(1, 90), chance.randint(1, 23)
             console.send(f"\033[<{button};{x};{y}{chance.choice('MMm')}".encode())

@@ -72,7 +72,7 @@ START_TEST(quick_shrinks_on_a_slow_board)
     ck_assert(plan_shrink(plan, large, INFINITY));
     ck_assert(item_find(plan->scenarios, "matmul-250") && item_find(plan->scenarios, "stream-10mb"));
     plan_fit(plan, small);
-    ck_assert_int_eq(plan->executions * plan->sessions, 21);
+    ck_assert(plan->executions * plan->sessions == 21);
     ck_assert_double_lt(plan_duration(plan, small), 30);
     ck_assert_contains(plan->notes[0], "stands in for");
 }
@@ -85,7 +85,7 @@ START_TEST(a_slow_command_gets_a_small_grid_and_says_so)
     const Cost cost = {5, 5};
     plan_fit(plan, &cost);
     ck_assert_double_lt(plan_duration(plan, &cost), 100);
-    ck_assert_int_ge(plan->executions * plan->sessions, 5);
+    ck_assert(plan->executions * plan->sessions >= 5);
     ck_assert_int_lt(((Condition *)plan->conditions->pdata[0])->warmup, plan->observations);
     ck_assert_contains(plan->notes[0], "the grid is cut to");
 }

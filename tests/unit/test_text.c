@@ -7,7 +7,7 @@ START_TEST(any_bytes_become_safe_text_that_fits)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     static const char *const pieces[] = {"a", " ",  "\033[31m", "\x9b",         "\xc2\x9b",
-                                         "é", "漢", "\n",       "\xe2\x80\xae", "\xff"};
+                                         "é", "漢", "\n",       "\xe2\x80\x8f", "\xff"};
     for (int trial = 0; trial < 2000; trial++) {
         g_autoptr(GString) text = g_string_new(NULL);
         for (int i = g_rand_int_range(random, 0, 30); i > 0; i--)

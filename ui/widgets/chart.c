@@ -39,7 +39,7 @@ static int row_of(const Chart *chart, double y)
 static guint rank_of(const Figure *figure, const Trace *trace)
 {
     guint rank = 0;
-    for (guint i = 0; figure->traces->pdata[i] != trace; i++)
+    for (guint i = 0; i < figure->traces->len && figure->traces->pdata[i] != trace; i++)
         rank += !((const Trace *)figure->traces->pdata[i])->faint;
     return rank;
 }
@@ -74,7 +74,7 @@ static int draw_legend(Rect area, const Chart *chart)
     int used = area.width;
     for (guint i = figure->traces->len > 1 ? 0 : figure->traces->len; i < figure->traces->len + (remark != NULL); i++) {
         const Trace *trace = i < figure->traces->len ? figure->traces->pdata[i] : NULL;
-        if (trace && trace->points->len == 0)
+        if (trace ? trace->points->len == 0 : !remark)
             continue;
         int width = trace ? 2 + text_width(trace->name) : text_width(remark);
         if (used + width > area.width) {

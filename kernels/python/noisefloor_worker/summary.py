@@ -19,7 +19,11 @@ def _array(key: str, array: Any) -> dict[str, object]:
         return {f"{key}.shape": array.shape, **summarise(key, sample.tolist())}
     values = sample.astype("float64")
     # The running total's own sum changes when the same values come in another order.
-    return {f"{key}.shape": array.shape, f"{key}.sum": float(values.sum()), f"{key}.order": float(values.cumsum().sum())}
+    return {
+        f"{key}.shape": array.shape,
+        f"{key}.sum": float(values.sum()),
+        f"{key}.order": float(values.cumsum().sum()),
+    }
 
 
 def _items(key: str, value: Any, items: Any, depth: int) -> dict[str, object]:

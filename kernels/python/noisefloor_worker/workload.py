@@ -44,7 +44,7 @@ class Workload:
     def imports(self) -> dict[str, object]:
         """Where project code came from: this folder, a namesake of its code elsewhere, or some other project."""
         folder = Path.cwd()
-        installed = [Path(p).resolve() for p in (sys.prefix, sys.base_prefix, Path(__file__).parent.parent)]
+        installed = [Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix)]
         found: dict[str, list[str]] = {"own": [], "namesakes": [], "other": []}
         for name, module in list(sys.modules.items()):
             file = vars(module).get("__file__") if inspect.ismodule(module) and name not in PRELOADED else None
@@ -56,7 +56,7 @@ class Workload:
                 found["own"].append(str(path))
             elif "." not in name and any(candidate.exists() for candidate in here):
                 found["namesakes"].append(str(path))
-            elif not library and not path.is_relative_to(installed[-1]):
+            elif not library:
                 found["other"].append(str(path))
         return {f"imports.{kind}": PATH_SEPARATOR.join(paths[:100]) for kind, paths in found.items()}
 
@@ -86,6 +86,6 @@ def load(source: str, name: str) -> Workload:
             model = _import_file(file)
         else:
             model = importlib.import_module(f".{source}_{name.replace('-', '_')}", f"{__package__}.scenarios")
-        setup = getattr(model, "setup", lambda: None)
+        setup: Callable[..., Any] = getattr(model, "setup", lambda: None)
         state = setup(settings) if _takes_argument(setup) else setup()
     return Workload(model.run, getattr(model, "reset", None), (state,) if _takes_argument(model.run) else (), file)

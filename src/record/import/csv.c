@@ -142,37 +142,39 @@ static int execution_number(Reader *reader, const char *name)
     return -GPOINTER_TO_INT(g_hash_table_lookup(reader->executions, name));
 }
 
-static gboolean find_block(Reader *reader, const Rows *row, GError **error)
+static OpenBlock *find_block(Reader *reader, const Rows *row, GError **error)
 {
     const CsvLayout *layout = reader->layout;
     g_string_truncate(reader->key, 0);
     for (int i = 0; i < reader->key_count; i++) {
         const char *cell = rows_cell(row, reader->key_cells[i]);
-        if (!*cell && i >= reader->series_key_count)
-            return fail_input(error, "the column '%s' is empty", layout->names[reader->key_cells[i]]);
+        if (!*cell && i >= reader->series_key_count) {
+            fail_input(error, "the column '%s' is empty", layout->names[reader->key_cells[i]]);
+            return NULL;
+        }
         g_string_append_len(reader->key, cell, (gssize)strlen(cell) + 1);
     }
     Series *series = find_series(reader, row, error);
     if (!series)
-        return FALSE;
+        return NULL;
     g_autofree char *execution = join_cells(row, layout->execution.cells, layout->execution.count, TRUE);
     g_autofree char *session = join_cells(row, layout->session.cells, layout->session.count, TRUE);
     g_autofree char *key =
         g_strdup_printf("%p %d\n%s\n%s", (void *)series, reader->import->study->sources, execution, session);
     guint likely_length = reader->open ? MIN(block_length(reader->open->block), 64) : 1;
-    reader->open = g_hash_table_lookup(reader->blocks, key);
-    if (reader->open)
-        return TRUE;
+    OpenBlock *open = g_hash_table_lookup(reader->blocks, key);
+    if (open)
+        return open;
     Block *block = block_new(layout->columns, likely_length);
     block->source = reader->import->study->sources - 1;
     block->execution = *execution ? execution_number(reader, execution) : 1;
     if (!layout->session.count || !whole_number(rows_cell(row, layout->session.cells[0]), &block->session))
         block->session = 1;
     g_ptr_array_add(series->blocks, block);
-    reader->open = g_new0(OpenBlock, 1);
-    reader->open->block = block;
-    g_hash_table_insert(reader->blocks, g_steal_pointer(&key), reader->open);
-    return TRUE;
+    open = g_new0(OpenBlock, 1);
+    open->block = block;
+    g_hash_table_insert(reader->blocks, g_steal_pointer(&key), open);
+    return open;
 }
 
 static gboolean read_status(const CsvLayout *layout, const Rows *row, Status *status, GError **error)
@@ -275,7 +277,9 @@ static gboolean read_observation(Reader *reader, const Rows *row, GError **error
     for (ColumnSet left = layout->columns; left && status == STATUS_ACCEPTED; left &= left - 1)
         if (!read_value(reader, row, __builtin_ctz(left), &values[__builtin_ctz(left)], error))
             return FALSE;
-    if ((!reader->open || !same_key(reader, row)) && !find_block(reader, row, error))
+    if (!reader->open || !same_key(reader, row))
+        reader->open = find_block(reader, row, error);
+    if (!reader->open)
         return FALSE;
     Block *block = reader->open->block;
     if (status != STATUS_ACCEPTED) {
@@ -395,7 +399,7 @@ static gboolean read_with_decimals(Import *import, const CsvLayout *layout, GErr
     const char *given = import->options->decimal;
     if (given && !g_str_equal(given, ".") && !g_str_equal(given, ","))
         return fail_input(error, "--decimal takes '.' or ','");
-    Decimals decimals = {given ? *given : '\0', layout->separator == ';' ? ',' : '.', NULL, 0};
+    Decimals decimals = {*text_or(given, ""), layout->separator == ';' ? ',' : '.', NULL, 0};
     gboolean fine = read_rows(import, layout, &decimals, error);
     g_autofree char *doubtful = g_steal_pointer(&decimals.doubtful);
     if (!fine || !doubtful || decimals.mark == decimals.guess)

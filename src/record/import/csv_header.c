@@ -20,7 +20,7 @@ static Heading read_heading(const char *cell)
 {
     g_autofree char *lower = g_ascii_strdown(cell, -1);
     g_auto(GStrv) pieces = g_strsplit_set(lower, " \t_-./()[]#:,", 16);
-    const char *words[16];
+    const char *words[16] = {0};
     int count = 0;
     for (char **piece = pieces; *piece; piece++)
         if (**piece && !g_strv_contains(NAMES("in", "per", "op"), *piece))
