@@ -72,10 +72,14 @@ static Proof proof_from(gboolean proved, gboolean refuted)
 
 Proof requirement_shown(Requirement requirement, double low, double high, double margin)
 {
+    gboolean faster = high < -margin;
+    gboolean not_faster = low > -margin;
+    gboolean slower = low > margin;
+    gboolean not_slower = high < margin;
     switch (requirement) {
-    case REQUIRE_FASTER: return proof_from(high<-margin, low> - margin);
-    case REQUIRE_NOT_SLOWER: return proof_from(high<margin, low> margin);
-    case REQUIRE_EQUIVALENT: return proof_from(low > -margin && high<margin, low> margin || high < -margin);
+    case REQUIRE_FASTER: return proof_from(faster, not_faster);
+    case REQUIRE_NOT_SLOWER: return proof_from(not_slower, slower);
+    case REQUIRE_EQUIVALENT: return proof_from(not_faster && not_slower, faster || slower);
     default: return PROOF_UNDECIDED;
     }
 }
