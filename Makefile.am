@@ -6,9 +6,9 @@ AM_CFLAGS = -std=gnu11 $(WARNINGS) $(VECTORISE) $(SANITIZERS)
 
 noinst_LIBRARIES = libcore.a libkernels.a
 libcore_a_SOURCES = \
-    src/base/cell.c src/base/cell.h src/base/clock.h src/base/each.h src/base/error.c src/base/error.h \
-    src/base/parallel.c src/base/parallel.h src/base/paths.c src/base/paths.h src/base/random.c src/base/random.h \
-    src/base/text.c src/base/text.h src/base/units.c src/base/units.h \
+    src/base/cell.c src/base/cell.h src/base/clock.h src/base/doubles.h src/base/each.h src/base/error.c \
+    src/base/error.h src/base/parallel.c src/base/parallel.h src/base/paths.c src/base/paths.h src/base/random.c \
+    src/base/random.h src/base/text.c src/base/text.h src/base/units.c src/base/units.h \
     src/stats/exceedance.c src/stats/exceedance.h src/stats/interval.c src/stats/interval.h src/stats/ordering.c \
     src/stats/ordering.h src/stats/pairing.c src/stats/pairing.h src/stats/ragged.c src/stats/ragged.h \
     src/stats/rule.c src/stats/rule.h src/stats/sequential.c src/stats/sequential.h src/stats/sort.c \

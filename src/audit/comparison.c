@@ -4,6 +4,7 @@
 
 #include "audit/facts.h"
 #include "audit/metric.h"
+#include "base/doubles.h"
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -83,12 +84,7 @@ static void list_dropped(Comparison *comparison, const Rounds *rounds)
 
 static double median_of(const GArray *values)
 {
-    return summary_median((const double *)values->data, values->len);
-}
-
-static GArray *doubles(void)
-{
-    return g_array_new(FALSE, FALSE, sizeof(double));
+    return summary_median(doubles_of(values), values->len);
 }
 
 /* The step of the clock, as far as the values show it: their greatest common divisor if they are whole. */
@@ -109,7 +105,7 @@ static void gather(const Comparison *comparison, Pair *pair)
     enum { BASELINE, CANDIDATE, NUMBER, RAN_FIRST, RAN_SECOND, LISTS };
     GArray *lists[LISTS];
     for (int i = 0; i < LISTS; i++)
-        lists[i] = doubles();
+        lists[i] = doubles_new();
     g_auto(Sequence) sequence;
     sequence_init(&sequence);
     double clock_step = NAN;
@@ -136,8 +132,7 @@ static void gather(const Comparison *comparison, Pair *pair)
     pair->medians[1] = median_of(lists[CANDIDATE]);
     pair->when_first = median_of(lists[RAN_FIRST]);
     pair->when_second = median_of(lists[RAN_SECOND]);
-    pair->drift = ordering_spearman((const double *)lists[NUMBER]->data, (const double *)pair->differences->data,
-                                    pair->kept->len);
+    pair->drift = ordering_spearman(doubles_of(lists[NUMBER]), doubles_of(pair->differences), pair->kept->len);
     for (int i = 0; i < LISTS; i++)
         g_array_unref(lists[i]);
 }
@@ -152,19 +147,19 @@ static Interval interval_by_order(const Pair *pair, double alpha)
             g_string_append_printf(
                 order, "%d ", rounds_run(pair->rounds, g_array_index(pair->kept, guint, i), variant)->block->session);
         if (!g_hash_table_contains(by_order, order->str))
-            g_hash_table_insert(by_order, g_strdup(order->str), doubles());
+            g_hash_table_insert(by_order, g_strdup(order->str), doubles_new());
         g_array_append_val(g_hash_table_lookup(by_order, order->str), g_array_index(pair->differences, double, i));
     }
-    g_autoptr(GArray) medians = doubles();
+    g_autoptr(GArray) medians = doubles_new();
     g_autoptr(GList) groups = g_hash_table_get_values(by_order);
     for (const GList *group = groups; group; group = group->next)
         g_array_append_vals(medians, &(double){median_of(group->data)}, 1);
-    return interval_fixed((const double *)medians->data, medians->len, alpha);
+    return interval_fixed(doubles_of(medians), medians->len, alpha);
 }
 
 static void judge_fixed(const Comparison *comparison, Pair *pair)
 {
-    const double *differences = (const double *)pair->differences->data;
+    const double *differences = doubles_of(pair->differences);
     guint count = pair->differences->len;
     pair->primary = interval_fixed(differences, count, comparison->rule.alpha);
     /* Six orders cannot give more than 96.9%, so a suite's shared alpha applies to the primary interval alone. */
@@ -203,7 +198,7 @@ static void add_pairs(Comparison *comparison, const Rounds *rounds, Scenario *co
     Facts first = facts_of(rounds->series[0]);
     for (guint variant = 1; variant < rounds->variants; variant++) {
         Pair *pair = g_new(Pair, 1);
-        *pair = (Pair){rounds, variant, variants ? variants[0]->group : NULL, .differences = doubles(),
+        *pair = (Pair){rounds, variant, variants ? variants[0]->group : NULL, .differences = doubles_new(),
                        .kept = g_array_new(FALSE, FALSE, sizeof(guint))};
         for (int side = 0; side < 2; side++)
             pair->labels[side] = text_or(variants ? variants[side ? variant : 0]->label : NULL,
@@ -303,7 +298,7 @@ Proof comparison_proof(const Comparison *comparison)
     return overall;
 }
 
-gboolean comparison_outputs_differ(const Comparison *comparison)
+static gboolean any_outputs_differ(const Comparison *comparison)
 {
     FOR_EACH (Pair, pair, comparison->pairs)
         if (pair->outputs_differ)
@@ -314,7 +309,7 @@ gboolean comparison_outputs_differ(const Comparison *comparison)
 int comparison_status(const Comparison *comparison)
 {
     static const int by_proof[] = {[PROOF_PROVED] = 0, [PROOF_REFUTED] = 3, [PROOF_UNDECIDED] = 4};
-    if (comparison->is_void || (comparison->same_output && comparison_outputs_differ(comparison)))
+    if (comparison->is_void || (comparison->same_output && any_outputs_differ(comparison)))
         return ERROR_RUN;
     if (comparison->rule.requirement != REQUIRE_NOTHING)
         return by_proof[comparison_proof(comparison)];

@@ -59,7 +59,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 /* Over the declared pairs: refuted if any is, and proved only if all are. */
 Proof comparison_proof(const Comparison *comparison);
 
-gboolean comparison_outputs_differ(const Comparison *comparison);
-
 /* The exit status that it calls for. */
 int comparison_status(const Comparison *comparison);

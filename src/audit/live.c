@@ -2,20 +2,17 @@
 
 #include "audit/analysis.h"
 #include "audit/screens.h"
+#include "base/doubles.h"
 #include "base/each.h"
 
 enum { MOST_RUNNING_CVS = 60 };
-
-static GArray *doubles(void)
-{
-    return g_array_new(FALSE, FALSE, sizeof(double));
-}
 
 LiveBlock *live_block(const Series *series, Metric metric, Column load)
 {
     static const char *const names[] = {"kept", "warm-up", "deferred", "invalid or failed"};
     LiveBlock *block = g_new(LiveBlock, 1);
-    *block = (LiveBlock){figure_new(FIGURE_POINTS, "%s", series->id.scenario), doubles(), doubles(), .accepted = 0};
+    *block =
+        (LiveBlock){figure_new(FIGURE_POINTS, "%s", series->id.scenario), doubles_new(), doubles_new(), .accepted = 0};
     block->figure->y_unit = metric_unit(metric, series);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         Trace *trace = figure_trace(block->figure, names[i]);
@@ -23,7 +20,7 @@ LiveBlock *live_block(const Series *series, Metric metric, Column load)
         trace->ticks = i >= LIVE_DEFERRED;
     }
     attempt_init(&block->last, 0);
-    g_autoptr(GArray) eligible = doubles();
+    g_autoptr(GArray) eligible = doubles_new();
     for (guint i = 0; i < series->latest->len; i++) {
         const Attempt *attempt = &g_array_index(series->latest, Attempt, i);
         gboolean accepted = attempt->status == STATUS_ACCEPTED;
@@ -38,7 +35,7 @@ LiveBlock *live_block(const Series *series, Metric metric, Column load)
         block->accepted = accepted ? (guint)attempt->order : block->accepted;
         block->last = *attempt;
     }
-    const double *values = (const double *)eligible->data;
+    const double *values = doubles_of(eligible);
     for (guint count = MAX((int)eligible->len - MOST_RUNNING_CVS, 2); count <= eligible->len; count++)
         g_array_append_vals(block->running_cvs, &(double){summary_cv(values, count)}, 1);
     block->summary = summary_of(values, eligible->len);
@@ -60,9 +57,9 @@ void live_block_free(LiveBlock *block)
 LiveRow *live_row(const Series *series, Metric metric)
 {
     g_autoptr(Ragged) eligible = metric_values(series, metric, PHASE_CONFIGURED);
-    g_autoptr(GArray) lags = doubles();
+    g_autoptr(GArray) lags = doubles_new();
     LiveRow *row = g_new(LiveRow, 1);
-    *row = (LiveRow){series->blocks->len, summary_of(eligible->values, ragged_total(eligible)), NAN, doubles(),
+    *row = (LiveRow){series->blocks->len, summary_of(eligible->values, ragged_total(eligible)), NAN, doubles_new(),
                      facts_of(series)};
     for (size_t i = 0; i < eligible->count; i++) {
         double median = summary_median(ragged_block(eligible, i), ragged_length(eligible, i));
@@ -71,7 +68,7 @@ LiveRow *live_row(const Series *series, Metric metric)
         if (ordering.screened)
             g_array_append_val(lags, ordering.lag1);
     }
-    row->lag1 = summary_median((const double *)lags->data, lags->len);
+    row->lag1 = summary_median(doubles_of(lags), lags->len);
     return row;
 }
 

@@ -1,5 +1,6 @@
 #include "audit/screens.h"
 
+#include "base/doubles.h"
 #include "base/each.h"
 #include "plan/method.h"
 
@@ -25,8 +26,8 @@ Screens screen_blocks(const Ragged *eligible)
 double screen_covariate(const Series *series, Metric metric, int phase, Column covariate, size_t *count)
 {
     metric = metric_resolve(metric, series);
-    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GArray) covariates = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) values = doubles_new();
+    g_autoptr(GArray) covariates = doubles_new();
     FOR_EACH (Block, block, series->blocks) {
         const double *recorded = block_column(block, metric_column(metric));
         const double *beside = covariate == metric_column(metric) ? NULL : block_column(block, covariate);
@@ -39,5 +40,5 @@ double screen_covariate(const Series *series, Metric metric, int phase, Column c
         }
     }
     *count = values->len;
-    return ordering_spearman((const double *)values->data, (const double *)covariates->data, values->len);
+    return ordering_spearman(doubles_of(values), doubles_of(covariates), values->len);
 }

@@ -40,8 +40,3 @@ static inline const char *text_or(const char *text, const char *otherwise)
 {
     return text && *text ? text : otherwise;
 }
-
-static inline const char *text_plural(double count)
-{
-    return count == 1 ? "" : "s";
-}

@@ -1,6 +1,7 @@
 #include "measure/block.h"
 
 #include "base/clock.h"
+#include "base/doubles.h"
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -274,7 +275,7 @@ BlockResult block_measure(Runner *runner, const BlockJob *job)
         {runner->context->name, planned->condition->name, scenario->name, runner->pass, planned->configuration.threads,
          planned->execution, planned->session, ++runner->blocks_started},
         block_report_blank(OUTCOME_STARTED),
-        {OUTCOME_COMPLETE, .values = g_array_new(FALSE, FALSE, sizeof(double))},
+        {OUTCOME_COMPLETE, .values = doubles_new()},
         link_clock(runner->link),
     };
     write_block(&block, clock_unix());

@@ -1,4 +1,5 @@
 /* The runner's side of a comparison: blocks of every variant once, until its design says to stop. */
+#include "base/doubles.h"
 #include "base/each.h"
 #include "base/error.h"
 #include "base/units.h"
@@ -89,7 +90,7 @@ static double estimate_of(const Group *group, const Scenario *scenario, const GA
     Rule rule = {0};
     rule_parse(plan->compare.rule, &rule, NULL);
     guint warmup = MIN((guint)plan_warmup(plan, group->condition, scenario), values->len);
-    return rule_reduce(rule, FALSE, (const double *)values->data + warmup, values->len - warmup);
+    return rule_reduce(rule, FALSE, doubles_of(values) + warmup, values->len - warmup);
 }
 
 /* *ESTIMATE is NaN if the run is one that a fixed design drops. */

@@ -1,5 +1,6 @@
 #include "report/figure.h"
 
+#include "base/doubles.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "stats/summary.h"
@@ -67,7 +68,7 @@ Trace *figure_trace(Figure *figure, const char *name)
     return trace;
 }
 
-guint figure_category(Figure *figure, const char *name)
+static guint figure_category(Figure *figure, const char *name)
 {
     guint index = figure->categories->len;
     if (!g_ptr_array_find_with_equal_func(figure->categories, name, g_str_equal, &index))
@@ -112,7 +113,7 @@ void figure_usual_range(const double *values, size_t count, double *low, double 
 
 static void fit_y(const Figure *figure, const GArray *ys, Axes *axes)
 {
-    const double *values = (const double *)ys->data;
+    const double *values = doubles_of(ys);
     Summary summary = summary_of(values, ys->len);
     axes->y_low = summary.min;
     axes->y_high = summary.max;
@@ -142,7 +143,7 @@ static void fit_y(const Figure *figure, const GArray *ys, Axes *axes)
 Axes figure_axes(const Figure *figure)
 {
     Axes axes = {figure->x_mark, fmax(figure->x_mark, figure->x_most), 0, 1, FALSE, 0};
-    g_autoptr(GArray) ys = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) ys = doubles_new();
     FOR_EACH (Trace, trace, figure->traces) {
         for (guint i = 0; i < trace->points->len; i++) {
             const Point *point = &g_array_index(trace->points, Point, i);

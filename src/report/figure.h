@@ -51,7 +51,6 @@ void figure_caption(Figure *figure, const char *format, ...) G_GNUC_PRINTF(2, 3)
 
 /* Finds or adds. */
 Trace *figure_trace(Figure *figure, const char *name);
-guint figure_category(Figure *figure, const char *name);
 
 /* A point that is not finite is left out. */
 void trace_add(Trace *trace, double x, double y);

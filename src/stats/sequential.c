@@ -2,13 +2,15 @@
 
 #include <math.h>
 
+#include "base/doubles.h"
+
 const char *const call_names[] = {"unresolved", "faster", "slower", "equivalent", "void", NULL};
 const char *const requirement_names[] = {"nothing", "faster", "not-slower", "equivalent", NULL};
 const char *const proof_names[] = {"undecided", "proved", "refuted", NULL};
 
 void sequence_init(Sequence *sequence)
 {
-    *sequence = (Sequence){g_array_new(FALSE, FALSE, sizeof(double)), 0, 0};
+    *sequence = (Sequence){doubles_new(), 0, 0};
 }
 
 void sequence_clear(Sequence *sequence)
@@ -35,8 +37,8 @@ void sequence_add(Sequence *sequence, double a, double b)
 Evidence sequence_evidence(const Sequence *sequence, double alpha)
 {
     size_t count = sequence->sorted_logs->len;
-    Interval logs = interval_of_sorted((const double *)sequence->sorted_logs->data, count,
-                                       interval_sequential_rank(count, alpha), 1 - alpha);
+    Interval logs =
+        interval_of_sorted(doubles_of(sequence->sorted_logs), count, interval_sequential_rank(count, alpha), 1 - alpha);
     double total = count ? sequence->total_b / sequence->total_a - 1 : NAN;
     return (Evidence){count, logs.k, expm1(logs.median), expm1(logs.low), expm1(logs.high), total};
 }

@@ -2,6 +2,7 @@
 
 #include <curses.h>
 
+#include "base/doubles.h"
 #include "base/text.h"
 #include "report/figure.h"
 
@@ -159,7 +160,7 @@ void draw_sparkline(Rect area, const GArray *values, double low, double high, do
     guint count = area.height > 0 ? MIN(values->len, (guint)area.width) : 0;
     if (count == 0)
         return;
-    const double *shown = (const double *)values->data + values->len - count;
+    const double *shown = doubles_of(values) + values->len - count;
     if (isnan(low))
         figure_usual_range(shown, count, &low, &high);
     for (guint i = 0; i < count; i++) {
