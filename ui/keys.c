@@ -64,19 +64,19 @@ static const Binding bindings[] = {
     {ON(CLAIM), ENTER, ACTION_SIDEWAYS, 1, NULL, NULL, NULL},
 
     {ON(EXPLORE), UP_DOWN, ACTION_VERTICAL, 1, "↑↓", "figure", "choose a figure"},
-    {ON(EXPLORE), LEFT_RIGHT, ACTION_NEXT_SERIES, 1, "←→", "scenario", "choose the measured condition"},
+    {ON(EXPLORE), LEFT_RIGHT, ACTION_NEXT_SERIES, 1, "←→", "scenario", "choose the row of the matrix that the figure is about"},
     {ON(EXPLORE), {'\t', KEY_BTAB}, ACTION_NEXT, 1, "Tab", "threshold", "take the next of the matrix's thresholds"},
 
     {LENSES, {'r', 'R'}, ACTION_RULE, 1, "r", "rule", "change how a window of observations is reported"},
     {LENSES, {'f', 'F'}, ACTION_PHASE, 1, "f", "phase", "change which observations of each block count"},
     {LENSES | ON(LIVE), {'m', 'M'}, ACTION_METRIC, 1, "m", "metric", "change the metric: wall time, CPU time, rate, energy..."},
-    {ON(CLAIM), {'n', 'N'}, ACTION_NEXT_SERIES, 1, "n", "scenario", "take the next measured condition"},
+    {ON(CLAIM), {'n', 'N'}, ACTION_NEXT_SERIES, 1, "n", "scenario", "take the next row of the matrix"},
     {ON(MATRIX), {'s', 'S'}, ACTION_SORT, 1, "s", "sort", "sort by plan, name, rate or noise floor"},
     {ON(MATRIX), {'/'}, ACTION_FILTER, 0, "/", "filter", "show only the rows that hold some words; Esc shows all"},
     {ON(MATRIX), {'0'}, ACTION_RESET, 0, "0", NULL, "put the sliders back at their declared values"},
     {ON(MATRIX), {'c'}, ACTION_COMPARE, 0, "c", NULL, "compare this scenario with another, in pairs"},
 
-    {ON(COMPARE), ENTER, ACTION_ENTER, 0, "Enter", "edit", "type the field, or on Start, begin the comparison"},
+    {ON(COMPARE), ENTER, ACTION_ENTER, 0, "Enter", "edit or start", "type the field, or on Start, begin the comparison"},
     {ON(COMPARE), LEFT_RIGHT, ACTION_SIDEWAYS, 1, "←→", "choose", "choose a field's value, or the pair to look at"},
     {ON(COMPARE), {'\t', KEY_BTAB}, ACTION_VERTICAL, 1, NULL, NULL, NULL},
     {ON(COMPARE), {'n'}, ACTION_RESET, 0, "n", "new", "set up another comparison; Esc goes back to the last"},
@@ -85,7 +85,7 @@ static const Binding bindings[] = {
     {ON(RECORDS), {' '}, ACTION_TOGGLE, 0, "Space", "mark", "mark a record, to open several together"},
     {ON(RECORDS), {'r'}, ACTION_RESUME, 0, "r", "resume", "measure what this record lacks"},
     {ON(RECORDS), {'o'}, ACTION_TYPE, 0, "o", "open a path", "open a record, a CSV file or another tool's results"},
-    {LENSES | ON(COMPARE), {'e'}, ACTION_EXPORT, 0, "e", "export", "write an HTML report into the current folder"},
+    {LENSES | ON(COMPARE), {'e'}, ACTION_EXPORT, 0, "e", "export", "write an HTML report of all that is open into the current folder"},
 
     {EVERYWHERE, {'x'}, ACTION_EXPLAIN, 0, "x", NULL, "explain the numbers on this screen"},
     {EVERYWHERE, {0}, ACTION_TAB, 0, "1-7", NULL, "go to a tab"},

@@ -53,8 +53,10 @@ gboolean fail_unknown(GError **error, const char *kind, const char *name, const 
     const char *nearest = text_nearest(shown, valid);
     if (!nearest)
         return fail_input(error, "unknown %s '%s'", kind, shown);
+    g_autofree char *hint = text_resembles(shown, nearest) ? g_strdup_printf("did you mean '%s'?", nearest)
+                                                           : g_strdup_printf("the nearest is '%s'", nearest);
     if (g_strv_length((char **)valid) > MOST_NAMES_LISTED)
-        return fail_input(error, "unknown %s '%s'; did you mean '%s'?", kind, shown, nearest);
+        return fail_input(error, "unknown %s '%s'; %s", kind, shown, hint);
     g_autofree char *all = g_strjoinv(", ", (char **)valid);
-    return fail_input(error, "unknown %s '%s'; did you mean '%s'? (valid: %s)", kind, shown, nearest, all);
+    return fail_input(error, "unknown %s '%s'; %s (valid: %s)", kind, shown, hint, all);
 }

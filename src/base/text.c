@@ -121,12 +121,22 @@ static size_t edit_distance(const char *a, const char *b)
     return row[length];
 }
 
+static size_t typing_distance(const char *text, const char *name)
+{
+    return g_str_has_prefix(name, text) ? 0 : edit_distance(text, name);
+}
+
+gboolean text_resembles(const char *text, const char *name)
+{
+    return 2 * typing_distance(text, name) <= strlen(text);
+}
+
 const char *text_nearest(const char *text, const char *const *names)
 {
     const char *nearest = NULL;
     size_t least = G_MAXSIZE;
     for (; *names; names++) {
-        size_t distance = g_str_has_prefix(*names, text) ? 0 : edit_distance(text, *names);
+        size_t distance = typing_distance(text, *names);
         if (distance < least) {
             least = distance;
             nearest = *names;

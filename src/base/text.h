@@ -21,6 +21,9 @@ GStrv text_wrap(const char *text, int width);
 /* The name with the least edit distance from TEXT, or NULL if there are none. */
 const char *text_nearest(const char *text, const char *const *names);
 
+/* Whether TEXT could be a slip for NAME. */
+gboolean text_resembles(const char *text, const char *name);
+
 /* Equality that ignores letter case and takes '-', '_' and ' ' for one another. */
 gboolean text_same_name(const char *a, const char *b);
 

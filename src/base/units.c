@@ -104,7 +104,7 @@ Short format_value(Unit unit, double value)
     case UNIT_SHARE: return format_share(value);
     case UNIT_CHANGE:
         return format_short("%s%s", value >= 5e-5 ? "+" : "", format_share(fabs(value) < 5e-5 ? 0 : value).s);
-    case UNIT_CORRELATION: return format_short("%+.2f", value);
+    case UNIT_CORRELATION: return format_short("%+.2f", fabs(value) < 0.005 ? 0 : value);
     case UNIT_NS: return scaled(value, 1000, times);
     case UNIT_SECONDS: return format_seconds(value);
     case UNIT_JOULES: return value == 0 ? (Short){"0 J"} : scaled(value * 1e9, 1000, joules);

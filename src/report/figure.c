@@ -142,7 +142,7 @@ static void fit_y(const Figure *figure, const GArray *ys, Axes *axes)
 
 Axes figure_axes(const Figure *figure)
 {
-    Axes axes = {figure->x_mark, fmax(figure->x_mark, figure->x_most), 0, 1, FALSE, 0};
+    Axes axes = {figure->x_mark, fmax(figure->x_mark, figure->x_most), 0, 1, .has_values = FALSE};
     g_autoptr(GArray) ys = doubles_new();
     FOR_EACH (Trace, trace, figure->traces) {
         for (guint i = 0; i < trace->points->len; i++) {
@@ -153,7 +153,8 @@ Axes figure_axes(const Figure *figure)
                 g_array_append_val(ys, point->y);
         }
     }
-    if (ys->len)
+    axes.has_values = ys->len > 0;
+    if (axes.has_values)
         fit_y(figure, ys, &axes);
     if (!(axes.x_high > axes.x_low)) {
         axes.x_low = isnan(axes.x_low) ? 0 : axes.x_low;

@@ -41,6 +41,7 @@ typedef struct {
     double x_low, x_high, y_low, y_high;
     gboolean logarithmic;
     guint beyond;
+    gboolean has_values; /* without any, the y axis means nothing */
 } Axes;
 
 Figure *figure_new(FigureStyle style, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -275,7 +275,7 @@ gboolean choices_type(const char *text, GError **error)
 {
     Plan *plan = state.plan;
     g_autoptr(GPtrArray) typed = item_list_new(&scenario_kind);
-    if (!scenarios_add_line(typed, text, error))
+    if (!scenarios_add_typed(typed, text, error))
         return FALSE;
     g_ptr_array_set_size(plan->scenarios, 0);
     FOR_EACH (Item, item, typed)

@@ -31,6 +31,8 @@ static char *running_headline(const Comparison *comparison, const Pair *pair)
     if (comparison->design == DESIGN_FIXED)
         return g_strdup("A fixed design gives its verdict only at the end.");
     const Evidence *evidence = &pair->evidence;
+    if (!isfinite(evidence->low))
+        return g_strdup("There are too few blocks for an interval yet.");
     return g_strdup_printf("So far: %s against %s is %s (%s to %s).", pair->labels[1], pair->labels[0],
                            format_value(UNIT_CHANGE, evidence->median).s, format_value(UNIT_CHANGE, evidence->low).s,
                            format_value(UNIT_CHANGE, evidence->high).s);

@@ -9,7 +9,19 @@
 #include "widgets/draw.h"
 #include "widgets/zones.h"
 
-enum { ROW_A, ROW_B, ROW_START, ROW_DESIGN, ROW_METRIC, ROW_MARGIN, ROW_THREADS, ROW_FOLDERS, ROW_CONTEXT, ROW_COUNT };
+enum {
+    ROW_A,
+    ROW_B,
+    ROW_START,
+    ROW_DESIGN,
+    ROW_METRIC,
+    ROW_MARGIN,
+    ROW_THREADS,
+    ROW_FOLDERS,
+    ROW_PYTHON,
+    ROW_CONTEXT,
+    ROW_COUNT
+};
 
 static const struct {
     const char *label, *unset, *help;
@@ -27,6 +39,8 @@ static const struct {
      "compare.margin"},
     {"Threads", "not set", "One count for both, or one for each, as in 1,2.", NULL},
     {"Folders", "here", "One folder for both, or one for each, as in old,new.", NULL},
+    {"Python", "the context's", "One interpreter for both, or one for each, as in ~/old/bin/python,~/new/bin/python.",
+     NULL},
     {"Context", "local", "Where both run.", NULL},
 };
 
@@ -97,9 +111,10 @@ static Plan *make_plan(GError **error)
     g_autoptr(GPtrArray) settings = settings_new();
     add_settings(settings, "threads", form.values[ROW_THREADS]);
     add_settings(settings, "dir", form.values[ROW_FOLDERS]);
+    add_settings(settings, "interpreter", form.values[ROW_PYTHON]);
     const char *first = text_or(form.values[ROW_A], "");
-    return scenarios_add_line(plan->scenarios, first, error) &&
-                   scenarios_add_line(plan->scenarios, text_or(form.values[ROW_B], first), error) &&
+    return scenarios_add_typed(plan->scenarios, first, error) &&
+                   scenarios_add_typed(plan->scenarios, text_or(form.values[ROW_B], first), error) &&
                    plan_make_variants(plan, settings, FALSE, error)
                ? g_steal_pointer(&plan)
                : NULL;

@@ -89,13 +89,15 @@ static char *describe(Plan *plan)
     plan_fit(plan, costs);
     g_autoptr(GArray) configurations = plan_configurations(plan);
     double blocks = plan_block_count(plan) * plan->contexts->len;
+    double duration = plan_duration(plan, costs);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s%s of %s for each of %s: %s in all.\n", open ? "Up to " : "",
+    g_string_printf(text, "%s%s of %s%s: %s in all.\n", open ? "Up to " : "",
                     format_counted(plan->executions * plan->sessions, "block").s, format_count(plan->observations).s,
-                    format_counted(configurations->len, "configuration").s,
+                    configurations->len > 1 ? format_short(" for each of %u configurations", configurations->len).s
+                                            : "",
                     format_counted(blocks * plan->observations, "observation").s);
     g_string_append_printf(text, "It takes %s %s%s%s", costs ? "about" : "at least",
-                           format_seconds(plan_duration(plan, costs)).s,
+                           duration > 0 ? format_seconds(duration).s : "its operations' time",
                            plan->contexts->len > 1 ? " in each context" : "",
                            open           ? ". A trial at the start fits the sizes to its speed."
                            : state.trying ? "; trying an operation…"

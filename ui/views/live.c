@@ -81,7 +81,10 @@ static void draw_gate(Rect area, const Record *record, const Series *series, con
         follow_running() && last->status == STATUS_DEFERRED && series->latest_block->outcome == OUTCOME_STARTED;
     double wait = MAX(last->time + last->values[COLUMN_BACKOFF] - clock_unix(), 0);
     Rect inside = deferring ? draw_box(area, STYLE_BAD, "Gate: DEFERRED, retry in %.2f s", wait)
-                            : draw_box(area, STYLE_BOLD, "Gate: %s", gate->threshold > 0 ? "open" : "none");
+                            : draw_box(area, STYLE_BOLD, "Gate: %s",
+                                       gate->threshold == 0              ? "none"
+                                       : last->status == STATUS_DEFERRED ? "was closed"
+                                                                         : "open");
     Rect line = cut_top(&inside, 1);
     double load = block->loads->len ? g_array_index(block->loads, double, block->loads->len - 1) : NAN;
     Short limit = gate->threshold > 0 ? format_short(" (limit %s)", format_percent(gate->threshold).s) : (Short){""};
@@ -104,14 +107,15 @@ static void draw_block(Rect area, const LiveBlock *block)
     Rect inside = draw_box(area, STYLE_BOLD, "This block");
     Rect line = cut_top(&inside, 1);
     Style confidence = *block->confidence == 'H' ? STYLE_GOOD : *block->confidence == 'M' ? STYLE_WARNING : STYLE_BAD;
-    draw_run(&line, STYLE_PLAIN, "CV    %6s  ", format_share(block->summary.cv).s);
-    draw_cell(&line, 7, confidence, isnan(block->summary.cv) ? "" : block->confidence);
+    draw_run(&line, STYLE_PLAIN, "CV    %6s ", format_share(block->summary.cv).s);
+    draw_cell(&line, 17, confidence,
+              isnan(block->summary.cv) ? "" : format_short("%s confidence", block->confidence).s);
     draw_sparkline(line, block->running_cvs, NAN, NAN, INFINITY);
     const Ordering *ordering = &block->ordering;
     if (ordering->screened)
-        draw_line(&inside, ordering->lag1_flagged ? STYLE_WARNING : STYLE_PLAIN, "lag-1  %+.2f  %s ±%.2f%s",
-                  ordering->lag1, ordering->lag1_flagged ? "outside" : "within", ordering->lag1_band,
-                  ordering->lag1_flagged ? ": flagged" : "");
+        draw_line(&inside, ordering->lag1_flagged ? STYLE_WARNING : STYLE_PLAIN, "lag-1  %s %s ±%.2f%s",
+                  format_value(UNIT_CORRELATION, ordering->lag1).s, ordering->lag1_flagged ? "outside" : "within",
+                  ordering->lag1_band, ordering->lag1_flagged ? ": flagged" : "");
     else
         draw_line(&inside, STYLE_PLAIN, "lag-1      -");
     const double *values = block->last.values;
@@ -217,8 +221,8 @@ const View live_view = {
         "that grows each time.\n"
         "others\tHow busy other programs kept the CPUs that this run may use.\n"
         "attempts\tAccepted; deferred by the gate; invalid, as when the run was suspended; or failed.\n"
-        "CV\tThe standard deviation as a share of the mean: how much observations scatter. The label is the "
-        "confidence that this gives, so HIGH is good.\n"
+        "CV\tThe standard deviation as a share of the mean: how much observations scatter. Less scatter gives more "
+        "confidence.\n"
         "lag-1\tHow much each observation resembles the one before. Outside the band they are not independent, so "
         "averaging them helps less than it seems to. The table has the median over blocks.\n"
         "steal\tCPU time that the hypervisor gave to other guests.\n"

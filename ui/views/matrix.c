@@ -40,7 +40,7 @@ static Columns lay_out(int width)
     int spare = width - FLOOR_WIDTH - SLIDERS * (WIDE_CELL + 1) - names_width(&columns.names);
     columns.extras = spare >= 4 * (EXTRA_WIDTH + 1);
     spare -= columns.extras ? 4 * (EXTRA_WIDTH + 1) : 0;
-    columns.cell = spare < 0 ? NARROW_CELL : CLAMP(WIDE_CELL + spare / SLIDERS, WIDE_CELL, 44);
+    columns.cell = CLAMP(WIDE_CELL + (int)floor((double)spare / SLIDERS), NARROW_CELL, 44);
     int room = width - SLIDERS * (columns.cell + 1);
     if (columns.cell == NARROW_CELL && names_width(&columns.names) > room - FLOOR_WIDTH)
         columns.floor = 0;
@@ -98,10 +98,12 @@ static Short cell_text(const Verdict *verdict, int width)
                  : percent > 0 && percent < 0.5 ? (Short){"<1%"}
                                                 : format_short("%.0f%%", percent);
     const char *symbol = support_symbol(verdict->support);
+    const char *word = support_names[verdict->support];
     if (width < WIDE_CELL)
-        return format_short("%3s %s%s", rate.s, symbol, brief[verdict->support]);
+        return format_short("%3s %s%s", rate.s, symbol,
+                            (width < WIDE_CELL - 2 || text_width(word) + 5 > width) ? brief[verdict->support] : word);
     return format_short("%*s %s %s", verdict->support == SUPPORT_INSUFFICIENT && width == WIDE_CELL ? 3 : 4, rate.s,
-                        symbol, support_names[verdict->support]);
+                        symbol, word);
 }
 
 static void draw_row(Rect line, const Columns *columns, MatrixRow *row, int index)
@@ -168,7 +170,8 @@ static void draw_title(Rect *area, const Columns *columns, const MatrixRow *row,
     static const char *const sorts[] = {NULL, "by name", "by rate", "by floor"};
     guint all = app.inputs->study->series->len;
     Rect line = cut_top(area, 1);
-    draw_run(&line, STYLE_BOLD, "How often do two runs of the same thing differ by more than…");
+    draw_run(&line, STYLE_BOLD, "How often do two runs of the same thing differ by more than%s",
+             theme_has_unicode() ? "…" : "...");
     g_autoptr(GString) order = g_string_new(sorts[state.sort]);
     if (shown > (guint)state.page || shown < all)
         text_list_add(order, " ", "%d/%u", shown ? state.scroll.cursor + 1 : 0, shown);

@@ -26,11 +26,13 @@ static void entry_free(Entry *entry)
     g_free(entry);
 }
 
-static char *names_of(const GPtrArray *items, const char *separator)
+static char *names_of(const GPtrArray *items, const char *separator, int widest)
 {
     GString *names = g_string_new(NULL);
-    FOR_EACH (Item, item, items)
-        text_list_add(names, separator, "%s", item->name);
+    FOR_EACH (Item, item, items) {
+        g_autofree char *name = text_fit(item->name, widest);
+        text_list_add(names, separator, "%s", name);
+    }
     return g_string_free(names, FALSE);
 }
 
@@ -38,11 +40,15 @@ static void describe(Entry *entry, const Record *record)
 {
     const Plan *plan = record->plan;
     const Progress *progress = record_state(record);
-    g_autofree char *contexts = names_of(plan->contexts, ", ");
-    g_autofree char *conditions = names_of(plan->conditions, ", ");
-    g_autofree char *scenarios = names_of(plan->scenarios, plan_compares(plan) ? "  against  " : ", ");
+    g_autofree char *contexts = names_of(plan->contexts, ", ", G_MAXINT);
+    g_autofree char *conditions = names_of(plan->conditions, ", ", G_MAXINT);
+    g_autofree char *scenarios = names_of(plan->scenarios, plan_compares(plan) ? "  against  " : ", ", G_MAXINT);
     entry->when = g_strdelimit(g_strdup_printf("%.16s", record->created), "T", ' ');
-    entry->what = plan->name && plan->shrink ? g_strdup(plan->name) : g_strdup(scenarios);
+    const char *first = ((const Item *)plan->scenarios->pdata[0])->name;
+    entry->what = plan->name && plan->shrink ? g_strdup(plan->name)
+                  : plan->scenarios->len > 2 ? g_strdup_printf("%s, and %u more", first, plan->scenarios->len - 1)
+                  : plan->scenarios->len > 1 ? names_of(plan->scenarios, " | ", 20)
+                                             : g_strdup(first);
     entry->risks = plan_risks(plan);
     entry->state = entry->running                      ? "running"
                    : progress->state >= EVENT_FINISHED ? event_names[progress->state]

@@ -14,7 +14,7 @@ static void draw_state(Rect line, const Record *record, const Progress *progress
     if (progress->state == EVENT_FINISHED)
         draw_run(&line, STYLE_GOOD, "finished in %s%s%s", elapsed.s, *detail ? "; " : "", detail);
     else if (progress->state > EVENT_FINISHED)
-        draw_run(&line, STYLE_BAD, "%s: %s", event_names[progress->state], detail);
+        draw_run(&line, STYLE_BAD, "%s at %s", event_names[progress->state], elapsed.s);
     else if (!follow_running())
         draw_run(&line, STYLE_BAD, "interrupted at %s", elapsed.s);
     else if (progress->state == EVENT_PAUSED)
@@ -43,11 +43,17 @@ void status_draw(Rect *area, const Record *record)
         draw_run(&line, STYLE_PLAIN, " block %*s%s  ", MAX(text_width(planned.s) - 1, 1), format_count(done).s,
                  planned.s);
         gboolean wordy = progress->detail && *progress->detail && progress->state != EVENT_BEGAN &&
-                         progress->state != EVENT_CONTINUED;
+                         progress->state != EVENT_CONTINUED && progress->state <= EVENT_FINISHED;
         if (total > 0) {
             draw_progress(cut_left(&line, wordy ? line.width / 6 : line.width - 24), done / total);
             cut_left(&line, 2);
         }
         draw_state(line, record, progress);
+        /* A comparison's headline gives its own reason. */
+        if (progress->state > EVENT_FINISHED && progress->detail && *progress->detail && !plan_compares(plan)) {
+            int height = MIN(paragraph_height(progress->detail, area->width - 2), record->progress->len > 1 ? 2 : 4);
+            Rect reason = rect_inset(cut_top(area, height), 1, 0);
+            draw_paragraph(&reason, STYLE_BAD, progress->detail);
+        }
     }
 }

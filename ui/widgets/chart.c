@@ -148,7 +148,8 @@ static void number_curve(const Chart *chart, const Trace *trace)
                style_of(chart->figure, trace), marker_of(chart->figure, trace));
 }
 
-static void draw_columns(const Chart *chart, const Trace *trace, double bin_width)
+/* Where bins share a column of the screen, the tallest shows. HEIGHTS holds what each column has so far. */
+static void draw_columns(const Chart *chart, const Trace *trace, double bin_width, int *heights)
 {
     Rect plot = chart->plot;
     gunichar full = marker_of(chart->figure, trace);
@@ -156,10 +157,12 @@ static void draw_columns(const Chart *chart, const Trace *trace, double bin_widt
         Point bin = g_array_index(trace->points, Point, i);
         int eighths = (int)ceil((1 - y_share(chart, bin.y)) * plot.height * 8);
         int first = column_of(chart, bin.x - bin_width / 2);
-        for (int x = first; x < MAX(column_of(chart, bin.x + bin_width / 2), first + 1); x++)
-            for (int row = 0; row * 8 < eighths; row++)
+        for (int x = first; x < MAX(column_of(chart, bin.x + bin_width / 2), first + 1); x++) {
+            for (int row = 0; eighths > heights[x - plot.x] && row * 8 < eighths; row++)
                 draw_glyph(x, plot.y + plot.height - 1 - row, style_of(chart->figure, trace),
                            eighths - row * 8 >= 8 ? full : U"▁▂▃▄▅▆▇"[eighths - row * 8 - 1]);
+            heights[x - plot.x] = MAX(heights[x - plot.x], eighths);
+        }
     }
 }
 
@@ -183,8 +186,9 @@ static void draw_y_axis(Chart *chart)
     Rect labels = cut_left(&chart->plot, width + 1);
     Rect line = cut_left(&chart->plot, 1);
     draw_fill(line, STYLE_FAINT, "│");
-    for (int step = 0; step <= steps; step++) {
+    for (int step = 0; step <= steps && chart->axes.has_values; step++) {
         double value = y_at(&chart->axes, (double)step / steps);
+        value = chart->figure->y_unit == UNIT_COUNT ? round(value) : value;
         Rect row = {labels.x, row_of(chart, value), labels.width, 1};
         draw_cell(&row, -width, STYLE_FAINT, tick_text(chart->figure->y_unit, value).s);
         draw_glyph(line.x, row.y, STYLE_FAINT, U'┤');
@@ -255,12 +259,13 @@ void chart_draw(Rect area, const Figure *figure, int *first)
         return;
     draw_x_axis(&chart, x_axis);
     draw_guides(&chart);
+    g_autofree int *heights = g_new0(int, chart.plot.width);
     for (int faint = 1; faint >= 0; faint--) {
         FOR_EACH (Trace, trace, figure->traces) {
             if (trace->faint != faint)
                 continue;
             if (figure->style == FIGURE_COLUMNS)
-                draw_columns(&chart, trace, bin_width);
+                draw_columns(&chart, trace, bin_width, heights);
             else
                 (figure->style == FIGURE_LINES ? draw_curve : draw_points)(&chart, trace);
         }

@@ -31,7 +31,8 @@ def _describe(error: BaseException) -> str:
     libraries = (os.path.dirname(os.path.dirname(__file__)), sys.prefix, sys.base_prefix, "<")
     frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(libraries)]
     place = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
-    return f"{place}{type(error).__name__}: {error}"[:500]
+    cure = f" in {sys.executable}; activate the environment that has it, or name its Python with --interpreter"
+    return f"{place}{type(error).__name__}: {error}"[:500] + (cure if isinstance(error, ModuleNotFoundError) else "")
 
 
 def _observe(workload: Workload, at_least_ns: int) -> dict[str, object]:
