@@ -56,9 +56,7 @@ static void advise_comparison(GString *advice, const Series *series, double thre
     text_list_add(advice, "\n",
                   "Run the two variants in pairs, which cancels this noise and takes up to about %s unless they are "
                   "slow: noisefloor compare %s %s --margin %s",
-                  budget, text_or(series->variant, "'OLD COMMAND'"),
-                  series->variant && g_str_has_prefix(series->variant, "--python") ? "--dir OLD --dir NEW"
-                                                                                   : "'NEW COMMAND'",
+                  budget, text_or(series->variant, "'OLD COMMAND'"), text_or(series->rival, "'NEW COMMAND'"),
                   format_percent(MIN(threshold / 2, 0.5)).s);
 }
 
@@ -83,6 +81,10 @@ char *wording_advice(const Analysis *analysis, const Verdict *verdict, const Stu
 {
     GString *advice = g_string_new(NULL);
     const Estimates *estimates = analysis->estimates;
+    Facts facts = facts_of(estimates->series);
+    if (facts.attempts[STATUS_DEFERRED] > 0 && facts.attempts[STATUS_ACCEPTED] == 0)
+        text_list_add(advice, "\n",
+                      "The gate deferred every attempt. Close other programs, or use --condition reference.");
     if (verdict->missed & MISS_CLOCK)
         text_list_add(advice, "\n", "Give each observation more work, so that it spans many steps of the clock.");
     if (verdict->missed & MISS_RATE) {

@@ -75,6 +75,11 @@ static void list_dropped(Comparison *comparison, const Rounds *rounds)
                         g_strdup_printf("block %d, %s: %s", abs(block->execution), rounds->series[variant]->id.scenario,
                                         text_or(block->reason, "it gave no value")));
         dropped++;
+        for (guint i = 0; i < rounds->variants && !comparison->is_void; i++) {
+            comparison->is_void = rounds_run(rounds, round, i)->block->outcome == OUTCOME_TIMEOUT;
+            if (comparison->is_void)
+                text_take(&comparison->detail, g_strdup_printf("block %d timed out", abs(block->execution)));
+        }
     }
     if (dropped > comparison->most_dropped && !comparison->is_void) {
         comparison->is_void = TRUE;
@@ -204,6 +209,7 @@ static void add_pairs(Comparison *comparison, const Rounds *rounds, Scenario *co
             pair->labels[side] = text_or(variants ? variants[side ? variant : 0]->label : NULL,
                                          rounds->series[side ? variant : 0]->id.scenario);
         pair->declared = variant == 1 || comparison->design == DESIGN_SEQUENTIAL;
+        pair->timed_unalike = variants && !variants[0]->command != !variants[variant]->command;
         Facts own = facts_of(rounds->series[variant]);
         pair->outputs_differ =
             first.hashes && own.hashes && (first.first_hash != own.first_hash || first.hashes + own.hashes > 2);
@@ -257,7 +263,10 @@ static GPtrArray *order_variants(const Study *study, const char *const *names, G
             found = i >= placed && g_str_equal(known[i], names[placed]) ? i + 1 : found;
         }
         if (!found) {
-            fail_unknown(error, "variant", names[placed], known);
+            if (g_strv_contains(known, names[placed]))
+                fail_input(error, "the variant '%s' is named twice", names[placed]);
+            else
+                fail_unknown(error, "variant", names[placed], known);
             return NULL;
         }
         g_ptr_array_insert(variants, (int)placed, g_ptr_array_steal_index(variants, found - 1));
@@ -285,6 +294,14 @@ Comparison *comparison_of_study(const Study *study, const char *const *names, co
     comparison->unit = rounds->series[0]->unitless ? UNIT_PLAIN : comparison->unit;
     g_ptr_array_add(comparison->rounds, rounds);
     list_dropped(comparison, rounds);
+    int numbers = rounds->count ? 1 + abs(rounds_run(rounds, rounds->count - 1, 0)->block->execution) -
+                                      abs(rounds_run(rounds, 0, 0)->block->execution)
+                                : 0;
+    if (numbers > (int)rounds->count)
+        g_ptr_array_add(
+            comparison->context,
+            g_strdup_printf("The file skips %s. If those were left out for their results, the verdict does not hold.",
+                            format_counted(numbers - (int)rounds->count, "block number").s));
     add_pairs(comparison, rounds, NULL);
     return comparison;
 }

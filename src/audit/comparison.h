@@ -25,6 +25,7 @@ typedef struct {
     Proof proof;
     gboolean has_verdict; /* not while a fixed design is incomplete, nor when void */
     gboolean outputs_differ;
+    gboolean timed_unalike; /* one is a whole process, and the other an operation inside one */
 } Pair;
 
 typedef struct {

@@ -263,8 +263,8 @@ char *comparison_details(const Comparison *comparison, const Pair *pair)
     Unit unit = difference_unit(comparison);
     GString *text = g_string_new(NULL);
     if (comparison->design == DESIGN_SEQUENTIAL) {
-        text_list_add(text, "\n", "Total: the sum of %s's runs is %s against %s's.", pair->labels[1],
-                      format_value(unit, pair->evidence.total).s, pair->labels[0]);
+        text_list_add(text, "\n", "Total, all of %s's runs against all of %s's: %s.", pair->labels[1], pair->labels[0],
+                      format_value(unit, pair->evidence.total).s);
     } else {
         text_list_add(text, "\n", "Sensitivity, over the medians of %s: %s to %s (coverage %s).",
                       format_counted((double)pair->sensitivity.n, "order").s,
@@ -365,7 +365,7 @@ Figure *comparison_narrowing(const Comparison *comparison, const Pair *pair)
     }
     const Evidence *last = &pair->evidence;
     double reach = 2 * (last->high - last->low) + pair->margin / 2;
-    figure->y_least = fmin(last->low, -pair->margin) - reach;
+    figure->y_least = fmax(fmin(last->low, -pair->margin) - reach, -1);
     figure->y_most = fmax(last->high, pair->margin) + reach;
     return figure;
 }

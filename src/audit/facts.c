@@ -7,6 +7,8 @@ static void count_hashes(const Series *series, Facts *facts)
 {
     g_autoptr(GHashTable) distinct = g_hash_table_new(g_int64_hash, g_int64_equal);
     FOR_EACH (Block, block, series->blocks) {
+        if (block->hashes)
+            facts->hashed += series->is_command ? 1 : block_length(block);
         for (guint i = 0; block->hashes && i < block->hashes->len; i++) {
             if (g_hash_table_size(distinct) == 0)
                 facts->first_hash = g_array_index(block->hashes, guint64, i);
@@ -83,6 +85,8 @@ const char *facts_hash_phrase(const Facts *facts)
 {
     if (facts->hashes == 0)
         return "no output hash was recorded";
+    if (facts->hashed == 1)
+        return "only one output was hashed";
     return facts->hashes == 1 ? "the output hash repeated" : "the output hash did not repeat";
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     guint short_blocks;
     const char *short_reason; /* the first */
     guint hashes;             /* distinct; 0 if none was taken */
+    guint hashed;             /* how many outputs they are of */
     guint64 first_hash;
     guint executions;
     double span;          /* seconds from the first block's start to the last one's end; NaN if unknown */

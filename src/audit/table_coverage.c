@@ -75,7 +75,8 @@ const TableKind coverage_table = {
         {0},
     },
     coverage_rows,
-    .note = "hashes counts distinct outputs: 1 means that the output repeated.",
+    .note = "hashes counts distinct outputs: 1 means that the output repeated. excluded counts rows of interrupted or "
+            "repeated blocks, not warm-ups.",
     .any_metric = TRUE,
 };
 

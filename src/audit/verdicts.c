@@ -166,6 +166,11 @@ static void add_unresolved(GString *text, const Comparison *comparison, const Pa
     gboolean inside = evidence->low > -pair->margin && evidence->high < pair->margin;
     g_string_append(text,
                     comparison->state == EVENT_FINISHED ? "the time ran out while " : "it was interrupted while ");
+    if (sequential_call(evidence, &comparison->rule) != CALL_UNRESOLVED) {
+        g_string_append_printf(text, "it had fewer than the %d blocks that a verdict takes.",
+                               comparison->rule.least_blocks);
+        return;
+    }
     if (evidence->k == 0)
         g_string_append(text, "there were too few blocks for an interval.");
     else if (inside && evidence->blocks < (size_t)comparison->rule.proof_blocks)
@@ -194,9 +199,15 @@ char *verdict_remarks(const Comparison *comparison)
     FOR_EACH (Pair, pair, comparison->pairs) {
         if (pair->declared && pair->has_verdict && pair->call == CALL_UNRESOLVED && pair->proof == PROOF_UNDECIDED)
             add_unresolved(text, comparison, pair);
-        else if (pair->declared && pair->has_verdict && !sequential_precise(&pair->evidence, rule))
+        else if (pair->declared && pair->has_verdict && comparison->design == DESIGN_SEQUENTIAL &&
+                 !sequential_precise(&pair->evidence, rule))
             text_list_add(text, "\n", "The time ran out before the interval was within %s.",
                           format_percent(rule->precision).s);
+        if (pair->timed_unalike && pair->declared)
+            text_list_add(text, "\n",
+                          "%s and %s are not timed alike: a command's time includes starting its process, and a "
+                          "scenario's does not.",
+                          pair->labels[0], pair->labels[1]);
         if (pair->outputs_differ && (pair->declared || comparison->same_output))
             text_list_add(text, "\n", "%s%sThe outputs of %s and %s differ, so they may not do the same work%s.",
                           text_or(pair->group, ""), pair->group ? ": " : "", pair->labels[0], pair->labels[1],
@@ -226,10 +237,12 @@ char *verdict_scope(const Comparison *comparison)
 static char *compared_claim(const Comparison *comparison, const Pair *pair, double stated, gboolean *supported)
 {
     Evidence change = verdict_change(comparison, pair);
-    gboolean faster = pair->call == CALL_FASTER;
+    /* A sequential interval holds whenever the run ended, with or without a call. */
+    gboolean holds = comparison->design == DESIGN_SEQUENTIAL && pair->has_verdict && pair->call == CALL_UNRESOLVED;
+    gboolean faster = pair->call == CALL_FASTER || (holds && change.high < 0 && change.total < 0);
     double bound = faster ? -change.high : change.low;
     g_autofree char *sentence = verdict_sentence(comparison, pair);
-    gboolean differs = faster || pair->call == CALL_SLOWER;
+    gboolean differs = faster || pair->call == CALL_SLOWER || (holds && change.low > 0 && change.total > 0);
     *supported = isnan(stated) ? pair->call != CALL_UNRESOLVED && pair->has_verdict : faster && bound >= stated;
     GString *claim = g_string_new(pair->group);
     g_string_append(claim, pair->group ? ": " : "");

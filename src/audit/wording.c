@@ -28,6 +28,11 @@ static char *missed_tests(const Analysis *analysis, const Verdict *verdict)
     return g_string_free(missed, FALSE);
 }
 
+static gboolean has_few_blocks(const Analysis *analysis)
+{
+    return analysis->blocks < (size_t)method()->least_blocks;
+}
+
 char *wording_summary(const Analysis *analysis, const Verdict *verdict)
 {
     GString *text = g_string_new(NULL);
@@ -39,7 +44,9 @@ char *wording_summary(const Analysis *analysis, const Verdict *verdict)
     if (verdict->support == SUPPORT_STRONG)
         g_string_append(text, "A difference that large can be claimed plainly, for this context.");
     else if (verdict->support == SUPPORT_CAUTIOUS)
-        g_string_append(text, "More blocks won't lower that: compare the two variants in pairs.");
+        g_string_append(text, has_few_blocks(analysis)
+                                  ? "With so few blocks that is rough: measure more, or compare in pairs."
+                                  : "More blocks won't lower that: compare the two variants in pairs.");
     else
         g_string_append_printf(text, "%s: %s.",
                                verdict->support == SUPPORT_INSUFFICIENT ? "Too little to judge by" : "Short of strong",
@@ -61,8 +68,9 @@ char *wording_claim(const Analysis *analysis, const Verdict *verdict, const char
                                "strong because %s.",
                                subject, repeats, rate.s, missed);
     case SUPPORT_CAUTIOUS:
-        return g_strdup_printf("%s is only a cautious observation: %s differed by more in %s of comparisons.", subject,
-                               repeats, rate.s);
+        return g_strdup_printf("%s is only a cautious observation: %s differed by more in %s of comparisons.%s",
+                               subject, repeats, rate.s,
+                               has_few_blocks(analysis) ? " With so few blocks, that rate is itself rough." : "");
     default: return g_strdup_printf("%s cannot be claimed yet, as the record is insufficient: %s.", subject, missed);
     }
 }

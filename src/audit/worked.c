@@ -68,7 +68,9 @@ static Figure *the_record(const Working *working)
             format_count(working->series->target).s);
     say(working, ". A block is one process. The gate, which waits out other programs, deferred %s.\n",
         format_counted(facts->attempts[STATUS_DEFERRED], "attempt").s);
-    if (facts->hashes == 1)
+    if (facts->hashed == 1)
+        say(working, "Only one output was hashed, which cannot show that the work was the same each time.");
+    else if (facts->hashes == 1)
         say(working, "Every output had the same hash, so the work was the same each time: only the timing varied.");
     else if (facts->hashes)
         say(working, "The outputs had %u different hashes, so the work itself may have varied.", facts->hashes);
@@ -272,7 +274,10 @@ Step *worked_step(const Subject *subject, int index, size_t draws)
     working.differences = differences;
     Step *step = g_new(Step, 1);
     *step = (Step){analysis->estimates->lens, .support = working.verdict.support};
-    if (differences || !steps[index].needs_pairs) {
+    if (analysis->summary.n == 0 && steps[index].work == the_claim) {
+        step->figure = bars("", UNIT_PLAIN);
+        say(&working, "There is no eligible observation to judge a claim by. The next step shows what was attempted.");
+    } else if (differences || !steps[index].needs_pairs) {
         step->figure = steps[index].work(&working);
     } else {
         step->figure = bars("", UNIT_PLAIN);

@@ -59,6 +59,19 @@ static const Series *counterpart(const Series *series, const Query *candidates, 
     return namesakes == 1 ? found : NULL;
 }
 
+/* A side that holds some of the other's samples is drawn towards it. Two that hold just the same are merely equal. */
+static gboolean check_apart(const Series *baseline, const Series *candidate, GError **error)
+{
+    guint shared = series_shared_samples(baseline, candidate);
+    if (shared &&
+        (shared != series_shared_samples(baseline, baseline) || shared != series_shared_samples(candidate, candidate)))
+        return fail_input(error, "%s of '%s' are in both the baseline and the candidate; give each file to one side",
+                          format_counted(shared, "sample").s, baseline->id.scenario);
+    if (shared)
+        output_remark("The baseline and the candidate hold the very same samples of '%s'.", baseline->id.scenario);
+    return TRUE;
+}
+
 static gboolean claim_between_files(Claims *claims, const Arguments *arguments, GPtrArray *files[2], GError **error)
 {
     g_autoptr(Inputs) before = reading_open(arguments, (const char *const *)files[0]->pdata, error);
@@ -73,6 +86,8 @@ static gboolean claim_between_files(Claims *claims, const Arguments *arguments, 
         const Series *other = counterpart(series, candidates, baselines->series->len);
         g_autoptr(GError) failure = NULL;
         g_ptr_array_remove(unmatched, (void *)other);
+        if (other && !check_apart(series, other, error))
+            return FALSE;
         if (!other)
             output_remark("'%s' has no counterpart in the candidate.", series->id.scenario);
         else if (!claims_add_observed(claims, (const Study *[]){before->study, after->study},
@@ -96,14 +111,34 @@ static gboolean claim_between_series(Claims *claims, const Arguments *arguments,
     return claims_add_observed(claims, (const Study *[]){query->study, query->study}, sides, query_lens(query), error);
 }
 
+static gboolean claim_of_comparison(Claims *claims, const Arguments *arguments, const char *path, double difference,
+                                    GError **error)
+{
+    g_autoptr(Inputs) inputs = reading_open(arguments, (const char *[]){path, NULL}, error);
+    if (!inputs)
+        return FALSE;
+    const char *metric = compare_metric_names[inputs->record->plan->compare.metric];
+    FOR_EACH (Given, given, arguments->given)
+        if (given->option && given->option->destination == TO_QUERY &&
+            !(g_str_equal(given->option->name, "metric") && text_same_name(given->value, metric)))
+            return fail_at(
+                error, path, 0,
+                "a comparison is worded whole, under its recorded metric (%s) and rule, so --%s does not apply", metric,
+                given->option->name);
+    g_autoptr(Comparison) comparison = comparison_of_record(inputs->record);
+    claims_add_compared(claims, comparison, difference);
+    return !comparison->is_void || fail_run(error, "the comparison is void: %s", comparison->detail);
+}
+
 static gboolean claim_of_inputs(Claims *claims, const Arguments *arguments, double difference, GError **error)
 {
-    g_autoptr(Inputs) inputs = reading_open(arguments, arguments_operands(arguments), error);
-    if (inputs && inputs->record && plan_compares(inputs->record->plan) && !arguments_get(arguments, "baseline")) {
-        g_autoptr(Comparison) comparison = comparison_of_record(inputs->record);
-        claims_add_compared(claims, comparison, difference);
-        return !comparison->is_void || fail_run(error, "the comparison is void: %s", comparison->detail);
+    const char *const *paths = arguments_operands(arguments);
+    if (inputs_are_comparisons(paths) && !arguments_get(arguments, "baseline")) {
+        while (*paths && claim_of_comparison(claims, arguments, *paths, difference, error))
+            paths++;
+        return !*paths;
     }
+    g_autoptr(Inputs) inputs = reading_open(arguments, paths, error);
     g_autoptr(Query) query = inputs ? reading_query(arguments, inputs, error) : NULL;
     if (!query)
         return FALSE;

@@ -31,6 +31,10 @@ static Comparison *of_record(Record *record, const Arguments *arguments, GError 
                 "a saved comparison is analysed under its recorded design, variants, metric and margin");
         return NULL;
     }
+    if (asked->stop.requirement != recorded.stop.requirement && !arguments_get(arguments, "margin")) {
+        fail_input(error, "--require needs an explicit --margin, which for a saved comparison is the recorded one");
+        return NULL;
+    }
     return comparison_of_record(record);
 }
 

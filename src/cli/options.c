@@ -126,10 +126,17 @@ static gboolean explain_failure(const GError *failure, unsigned command, GError 
     const char *unknown = strstr(failure->message, " -");
     if (failure->code != G_OPTION_ERROR_UNKNOWN_OPTION || !unknown)
         return fail_input(error, "%s", failure->message);
+    if (g_str_equal(unknown, " -o") || g_str_has_prefix(unknown, " --output"))
+        return fail_input(error, "results go to standard output; save them as in: --format html > report.html");
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(64, g_free, TRUE);
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
         if (options[i].commands & command)
             g_ptr_array_add(names, g_strconcat("--", options[i].name, NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
+        if (unknown[2] == '-' && strcspn(unknown + 3, "=") == strlen(options[i].name) &&
+            g_str_has_prefix(unknown + 3, options[i].name))
+            return fail_input(error, "--%s is not an option of this command; --help lists those that are",
+                              options[i].name);
     if (unknown[2] != '-' && (command & MEASURES))
         return fail_input(error, "unknown option '%s'; put each command in quotes, as in 'gzip -k big.txt'",
                           unknown + 1);

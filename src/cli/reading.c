@@ -27,6 +27,10 @@ Inputs *reading_open(const Arguments *arguments, const char *const *paths, GErro
 
 Query *reading_query(const Arguments *arguments, const Inputs *inputs, GError **error)
 {
+    if (arguments_get(arguments, "phase") && arguments_get(arguments, "skip")) {
+        fail_input(error, "give --phase or --skip, not both");
+        return NULL;
+    }
     g_autoptr(Query) query = query_new(inputs->study, inputs->record ? inputs->record->plan->thresholds : NULL);
     FOR_EACH (Given, given, arguments->given) {
         if (!given->option || given->option->destination != TO_QUERY)

@@ -92,6 +92,21 @@ gboolean available_scenario(const Plan *plan, const Context *context, const Scen
     return !scenario_uses_python(scenario) || check_python(plan, context, scenario, error);
 }
 
+static gboolean check_inputs(const Plan *plan, const Context *context, GError **error)
+{
+    FOR_EACH (Scenario, variant, plan->scenarios)
+        if (variant->build) /* which may be what makes them */
+            return TRUE;
+    FOR_EACH (Scenario, variant, plan->scenarios) {
+        for (char **input = plan->compare.inputs; input && *input; input++) {
+            g_autofree char *path = launch_input(plan, context, variant, *input);
+            if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+                return fail_input(error, "there is no input file %s", path);
+        }
+    }
+    return TRUE;
+}
+
 gboolean available_plan(const Plan *plan, const Context *context, GError **error)
 {
     cpu_set_t cpus;
@@ -103,6 +118,8 @@ gboolean available_plan(const Plan *plan, const Context *context, GError **error
             return FALSE;
         }
     }
+    if (!check_inputs(plan, context, error))
+        return FALSE;
     g_autoptr(Meter) meter = plan->energy.on ? meter_open(error) : NULL;
     return meter || !plan->energy.on;
 }

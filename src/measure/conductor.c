@@ -215,6 +215,9 @@ gboolean conduct_run(Record *record, const Audience *audience, GError **error)
     g_autoptr(Writer) writer = writer_open(record->folder, error);
     if (!writer || !record_update(record, NULL, error))
         return FALSE;
+    if (job_is_void(record))
+        return fail_at(error, record->folder, 0,
+                       "a variant failed or timed out, so this comparison is void; start a new one");
     g_autoptr(GPtrArray) unfinished = g_ptr_array_new();
     for (guint i = 0; i < record->progress->len; i++)
         if (!job_is_complete(record, i))

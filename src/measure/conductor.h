@@ -20,7 +20,7 @@ typedef struct {
 } Audience;
 
 /* Measures what RECORD lacks, and brings RECORD up to date. How each context ended is in its Progress;
- * it is an error only if the record could not be written. */
+ * it is an error only if the record could not be written, or is of a void comparison. */
 gboolean conduct_run(Record *record, const Audience *audience, GError **error);
 
 /* A Cost for each scenario: the greatest among the contexts that answered. It runs the scenarios. */

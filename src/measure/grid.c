@@ -42,7 +42,9 @@ static gboolean measure_block(Walk *walk, const PlannedBlock *planned)
             g_hash_table_add(walk->abandoned, (void *)scenario);
     }
     if (walk->short_in_a_row >= planned->condition->most_short_blocks) {
-        g_string_printf(walk->failures, "the machine was never quiet: in %s in a row, %s",
+        g_string_printf(walk->failures,
+                        "the machine was never quiet: in %s in a row, %s. Close other programs, or choose a condition "
+                        "with no gate, such as reference",
                         format_counted(walk->short_in_a_row, "block").s, result.reason);
         return FALSE;
     }

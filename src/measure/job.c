@@ -45,7 +45,7 @@ static guint survey_grid(const Record *record, const Context *context, Peer *pee
     return missing;
 }
 
-/* A fixed design never measures a dropped block again; a sequential one does so with the block that ended it. */
+/* A fixed design never measures a dropped block again. */
 static void send_rounds(const Record *record, Peer *peer)
 {
     const Plan *plan = record->plan;
@@ -89,6 +89,25 @@ void job_send(Peer *peer, const Plan *plan, const Record *record, int pass)
         survey_grid(record, peer->context, peer);
     }
     peer_send(peer, "start\t%d", pass);
+}
+
+static gboolean any_voids(const GPtrArray *blocks, Design design)
+{
+    FOR_EACH (Block, block, blocks)
+        if (block->outcome == OUTCOME_TIMEOUT ||
+            (design == DESIGN_SEQUENTIAL &&
+             (block->outcome == OUTCOME_FAILED || block->outcome == OUTCOME_INPUT_CHANGED)))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean job_is_void(const Record *record)
+{
+    Design design = record->plan->compare.design;
+    FOR_EACH (Series, series, record->study->series)
+        if (plan_compares(record->plan) && (any_voids(series->blocks, design) || any_voids(series->uncounted, design)))
+            return TRUE;
+    return FALSE;
 }
 
 gboolean job_is_complete(const Record *record, guint index)

@@ -39,6 +39,14 @@ static char *locate(const Plan *plan, const Context *context, const Scenario *sc
                                                                      : path_resolve(path, folder);
 }
 
+char *launch_input(const Plan *plan, const Context *context, const Scenario *variant, const char *input)
+{
+    g_autofree char *base = launch_base(plan, context);
+    g_autofree char *folder = launch_folder(plan, context, variant);
+    g_autofree char *path = path_resolve(input, base);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : path_resolve(input, folder);
+}
+
 char *launch_python_file(const Plan *plan, const Context *context, const Scenario *scenario)
 {
     return locate(plan, context, scenario, scenario->python);

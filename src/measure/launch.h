@@ -14,6 +14,9 @@ char *launch_interpreter(const Plan *plan, const Context *context, const Scenari
 /* The scenario's Python file: beside its definition if it is there, else in its folder. */
 char *launch_python_file(const Plan *plan, const Context *context, const Scenario *scenario);
 
+/* A declared input: where the run was started, or else in the variant's folder. */
+char *launch_input(const Plan *plan, const Context *context, const Scenario *variant, const char *input);
+
 GStrv launch_environment(const Plan *plan, const Context *context, Configuration configuration);
 
 /* TEXT with {threads} filled in. */

@@ -121,6 +121,9 @@ gboolean observe_file(const char *path, GChecksum *digest, GError **error)
     return TRUE;
 }
 
+/* A file's times move in ticks, so two writes this close together may look like one. */
+static const double FILE_TICK_SECONDS = 0.02;
+
 static char *output_path(const Worker *worker)
 {
     const char *output = worker->configuration.scenario->output;
@@ -131,7 +134,15 @@ double observe_output_size(const Worker *worker)
 {
     g_autofree char *path = output_path(worker);
     struct stat status;
-    return path && stat(path, &status) == 0 ? (double)status.st_size : NAN;
+    return path && !worker->output_stale && stat(path, &status) == 0 ? (double)status.st_size : NAN;
+}
+
+/* When the file last changed, in Unix seconds, or NaN. */
+static double change_time(const char *path)
+{
+    struct stat status;
+    return path && stat(path, &status) == 0 ? (double)status.st_ctim.tv_sec + (double)status.st_ctim.tv_nsec / 1e9
+                                            : NAN;
 }
 
 Reply *observe_untimed(Worker *worker, double seconds, GError **error)
@@ -140,12 +151,16 @@ Reply *observe_untimed(Worker *worker, double seconds, GError **error)
         return NULL;
     if (!worker->configuration.scenario->command)
         return worker_ask(worker, plan_compares(worker->runner->plan) ? "\timports=1" : "", seconds, error);
+    g_autofree char *output = output_path(worker);
+    double changed = change_time(output);
+    if (fabs(clock_unix() - changed) < FILE_TICK_SECONDS)
+        runner_sleep(worker->runner, FILE_TICK_SECONDS);
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     worker->digest = digest;
     g_autoptr(Reply) reply = worker_ask(worker, "\tkeep_output=1", seconds, error);
     worker->digest = NULL;
-    g_autofree char *output = output_path(worker);
-    if (!reply || (output && !observe_file(output, digest, error)))
+    worker->output_stale = change_time(output) == changed; /* it may be another variant's */
+    if (!reply || (output && !worker->output_stale && !observe_file(output, digest, error)))
         return NULL;
     text_take(&worker->output_hash, g_strdup(g_checksum_get_string(digest)));
     return g_steal_pointer(&reply);

@@ -140,7 +140,7 @@ static gboolean measure_round(Group *group, int block, GError **error)
     for (guint i = 1; whole && i < group->count && !group->runner->plan->compare.orders; i++)
         sequence_add(&group->sequences[i], estimates[0], estimates[i]);
     if (group->dropped > group->runner->plan->compare.most_dropped)
-        return fail_run(error, "the comparison is void: %d blocks were dropped", group->dropped);
+        return fail_run(error, "%d blocks were dropped", group->dropped);
     return TRUE;
 }
 

@@ -73,15 +73,10 @@ static gboolean declare_input(Runner *runner, Provenance *provenance, const char
     return declare(runner, "SHA-256 of", path, hash, error);
 }
 
-/* An input is where the run was started, or else in each variant's folder. */
 static gboolean declare_inputs(Runner *runner, Provenance *provenance, const Scenario *variant, GError **error)
 {
-    g_autofree char *base = launch_base(runner->plan, runner->context);
-    g_autofree char *folder = launch_folder(runner->plan, runner->context, variant);
     for (char **input = runner->plan->compare.inputs; input && *input; input++) {
-        g_autofree char *path = path_resolve(*input, base);
-        if (variant->dir && !g_file_test(path, G_FILE_TEST_EXISTS))
-            text_take(&path, path_resolve(*input, folder));
+        g_autofree char *path = launch_input(runner->plan, runner->context, variant, *input);
         if (!declare_input(runner, provenance, path, error))
             return FALSE;
     }

@@ -19,7 +19,8 @@ typedef struct {
     GString *inbox, *error_tail;
     GChecksum *digest; /* of standard output, while it is being hashed */
     Reply *ready;
-    char *output_hash; /* of a command, from its untimed run */
+    char *output_hash;     /* of a command, from its untimed run */
+    gboolean output_stale; /* that run left its output file as it was */
     gboolean set_up, cleaning_up;
 } Worker;
 

@@ -150,7 +150,9 @@ static void add_risk(GString *risks, const char *owner, const char *key, const c
 {
     if (!value)
         return;
-    g_autofree char *line = g_strdup_printf("%s: %s: %s", owner, key, value);
+    g_autofree char *line = !owner || g_str_equal(owner, value)
+                                ? g_strdup_printf("%s: %s", key, value)
+                                : g_strdup_printf("%s: %s  (for %s)", key, value, owner);
     g_autofree char *clean = text_clean(line);
     text_list_add(risks, "\n", "%s", clean);
 }
@@ -183,6 +185,6 @@ char *plan_risks(const Plan *plan)
         add_environment_risks(risks, scenario->name, scenario->env);
         uses_folder = uses_folder || scenario_is_users(scenario);
     }
-    add_risk(risks, "all", "started in", uses_folder ? plan->folder : NULL);
+    add_risk(risks, NULL, "folder", uses_folder ? plan->folder : NULL);
     return g_string_free(risks, FALSE);
 }

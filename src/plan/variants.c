@@ -52,23 +52,18 @@ static gboolean add_with(GPtrArray *scenarios, const char *key, const char *text
     return catalog_define(&scenario_kind, definition, g_strstrip(name), scenarios, error);
 }
 
-gboolean scenarios_add_typed(GPtrArray *scenarios, const char *text, GError **error)
-{
-    if (catalog_has(scenario_kind.plural, text))
-        return catalog_add(&scenario_kind, text, scenarios, error);
-    return add_with(scenarios, "command", text, error);
-}
-
 gboolean scenarios_add_python(GPtrArray *scenarios, const char *file, GError **error)
 {
     return add_with(scenarios, "python", file, error);
 }
 
-gboolean scenarios_add_line(GPtrArray *scenarios, const char *text, GError **error)
+gboolean scenarios_add_typed(GPtrArray *scenarios, const char *text, GError **error)
 {
+    if (catalog_has(scenario_kind.plural, text))
+        return catalog_add(&scenario_kind, text, scenarios, error);
     g_autofree char *program = g_find_program_in_path(text);
-    gboolean python = g_str_has_suffix(text, ".py") && !strchr(text, ' ') && !program;
-    return (python ? scenarios_add_python : scenarios_add_typed)(scenarios, text, error);
+    gboolean python = g_str_has_suffix(text, ".py") && !strchr(text, ' ') && !g_str_has_prefix(text, "./") && !program;
+    return add_with(scenarios, python ? "python" : "command", text, error);
 }
 
 /* The one variant that a value such as "B:NAME=1" is for, or -1. */

@@ -18,12 +18,10 @@ void settings_add(GPtrArray *settings, const char *key, const char *value);
 /* How many variants the settings tell apart. */
 guint settings_variants(const GPtrArray *settings);
 
-/* Appends to SCENARIOS the scenario of that name, or else TEXT as a command. */
+/* Appends to SCENARIOS the scenario of that name; or a Python file, if TEXT is one word that ends in .py and is not
+ * written as a program; or else a command. */
 gboolean scenarios_add_typed(GPtrArray *scenarios, const char *text, GError **error);
 gboolean scenarios_add_python(GPtrArray *scenarios, const char *file, GError **error);
-
-/* For a field that takes any of the three: one word that ends in .py, and is no program, is a Python file. */
-gboolean scenarios_add_line(GPtrArray *scenarios, const char *text, GError **error);
 
 /* Applies SETTINGS to the plan's scenarios, and makes their names distinct. */
 gboolean plan_apply_settings(Plan *plan, const GPtrArray *settings, GError **error);

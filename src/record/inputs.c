@@ -71,6 +71,17 @@ Inputs *inputs_open(const char *const *paths, const ImportOptions *options, GErr
     return inputs;
 }
 
+gboolean inputs_are_comparisons(const char *const *paths)
+{
+    for (const char *const *path = paths; *path; path++) {
+        g_autofree char *folder = record_folder(*path, &(ImportOptions){0});
+        g_autoptr(Record) record = folder ? record_open(folder, NULL) : NULL;
+        if (!record || !plan_compares(record->plan))
+            return FALSE;
+    }
+    return *paths != NULL;
+}
+
 void inputs_free(Inputs *inputs)
 {
     if (!inputs)

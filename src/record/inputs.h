@@ -11,5 +11,9 @@ typedef struct {
 } Inputs;
 
 Inputs *inputs_open(const char *const *paths, const ImportOptions *options, GError **error);
+
+/* Whether there is a path, and each is the record of a comparison. It reads only their manifests. */
+gboolean inputs_are_comparisons(const char *const *paths);
+
 void inputs_free(Inputs *inputs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inputs, inputs_free)

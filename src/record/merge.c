@@ -38,12 +38,13 @@ static gboolean same_samples(const void *first, const void *second)
     return TRUE;
 }
 
-static guint changes_in(const Block *block)
+/* Whether another block with the same samples must be a copy. */
+static gboolean is_telling(const Block *block)
 {
     guint changes = 0;
     for (guint row = 1; row < block_length(block); row++)
         changes += main_value(block, row) != main_value(block, row - 1);
-    return changes;
+    return !isnan(block->started) || changes >= LEAST_TELLING_CHANGES;
 }
 
 static GHashTable *samples_of(const Series *series)
@@ -73,8 +74,7 @@ static guint move_blocks(Series *series, Series *from, int first_source, gboolea
     for (gsize i = 0; i < count; i++) {
         Block *block = blocks[i];
         block->source += first_source;
-        if (g_hash_table_size(known) && g_hash_table_contains(known, block) &&
-            (whole_copy || !isnan(block->started) || changes_in(block) >= LEAST_TELLING_CHANGES)) {
+        if (g_hash_table_size(known) && g_hash_table_contains(known, block) && (whole_copy || is_telling(block))) {
             left_out += block_length(block);
             block_free(block);
         } else {
@@ -83,6 +83,16 @@ static guint move_blocks(Series *series, Series *from, int first_source, gboolea
     }
     series->duplicates += left_out;
     return left_out;
+}
+
+guint series_shared_samples(const Series *first, const Series *second)
+{
+    g_autoptr(GHashTable) known = samples_of(first);
+    guint shared = 0;
+    FOR_EACH (Block, block, second->blocks)
+        if (g_hash_table_contains(known, block) && is_telling(block))
+            shared += block_length(block);
+    return shared;
 }
 
 static int by_start(const void *first, const void *second)

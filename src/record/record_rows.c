@@ -53,6 +53,8 @@ static void describe_series(Series *series, const Plan *plan, const Planned *pla
     g_autofree char *clean_variant = text_clean(variant);
     series->role = g_intern_string(role);
     series->variant = g_intern_string(clean_variant);
+    series->is_command = scenario->command != NULL;
+    series->rival = scenario->command ? NULL : scenario->python ? "--dir OLD --dir NEW" : "NEW_SCENARIO";
     series->work = scenario_work(scenario);
     series->gate = planned->condition->gate.threshold;
     series->warmup = plan_warmup(plan, planned->condition, scenario);

@@ -93,10 +93,27 @@ Rounds *rounds_of_record(const Record *record, guint first)
     return rounds;
 }
 
+/* The number of a round in which two variants have the same position, or -1. */
+static int find_shared_position(const Rounds *rounds)
+{
+    for (guint round = 0; round < rounds->count; round++)
+        for (guint i = 0; i < rounds->variants; i++)
+            for (guint j = 0; j < i; j++)
+                if (rounds_run(rounds, round, i)->block->session == rounds_run(rounds, round, j)->block->session)
+                    return abs(rounds_run(rounds, round, i)->block->execution);
+    return -1;
+}
+
 Rounds *rounds_of_series(const Series *const *series, guint variants, Column column, GError **error)
 {
     g_autoptr(Rounds) rounds = rounds_new(series, variants);
     int odd = gather(rounds, column, (Rule){RULE_MEAN, RULE_WHOLE_BLOCK});
+    int crowded = odd < 0 ? find_shared_position(rounds) : -1;
+    if (crowded >= 0) {
+        fail_input(error, "block %d has two variants in one position; number them 1, 2 and so on, as they ran",
+                   crowded);
+        return NULL;
+    }
     if (odd < 0)
         return g_steal_pointer(&rounds);
     g_autoptr(GString) names = g_string_new(NULL);

@@ -35,6 +35,8 @@ typedef struct {
     Identity id; /* interned */
     const char *role, *versions;
     const char *variant;     /* how `compare` would name it */
+    gboolean is_command;     /* and so hashed only once a block */
+    const char *rival;       /* and a placeholder there for what is compared with it */
     const char *more_blocks; /* how to get more blocks, if not from noisefloor itself */
     Work work;
     double gate; /* its threshold; 0 for none, NaN if unknown */
@@ -71,6 +73,9 @@ void study_note(Study *study, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Moves FROM's blocks into STUDY as runs of their own, leaving out those that it has already. */
 void study_merge(Study *study, Study *from, const char *from_name);
+
+/* How many of SECOND's observations are copies of FIRST's. */
+guint series_shared_samples(const Series *first, const Series *second);
 
 Block *block_new(ColumnSet columns, guint capacity);
 void block_free(Block *block);

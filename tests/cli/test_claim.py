@@ -69,3 +69,20 @@ def test_a_comparison_supports_only_what_its_whole_interval_shows(home):
     assert home.json(line, "20%")[0]["support"] == "supported"
     (claim,) = home.json(line, "90%")
     assert claim["support"] == "unsupported" and "at least" in claim["claim"] and "throughput" in claim["claim"]
+
+
+def test_one_hash_cannot_repeat(home):
+    home.run("run 'date +%N' --condition fast --executions 1 --sessions 1 --observations 4 -o r")
+    assert "only one output was hashed" in home.run("claim r --difference 8%").stdout
+
+
+def test_samples_on_both_sides_are_refused(home):
+    for name, offset in (("a.csv", 1000), ("b.csv", 2000)):
+        home.study(name, ["c,k,s,1"], value=lambda scenario, block, order: offset + 31 * block + order)
+    assert "in both the baseline and the candidate" in home.refused("claim --baseline a.csv b.csv --candidate b.csv")
+    assert "very same samples" in home.run("claim --baseline a.csv --candidate a.csv").stderr
+
+
+def test_a_label_from_few_blocks_says_so(home):
+    home.study("s.csv", ["c,k,s,1"], blocks=2, value=lambda scenario, block, order: 1000 * (block + 1) + order)
+    assert "that rate is itself rough" in home.run("claim s.csv --difference 8%").stdout

@@ -162,8 +162,50 @@ def test_an_interrupted_comparison_resumes(home, design, stopped):
     process.send_signal(signal.SIGINT)
     partial = json.loads(process.communicate()[0])["comparisons"][0]
     assert (partial["verdict"], partial["blocks"], partial["low"] is None) == (stopped, 13, stopped is None)
+    if stopped:
+        assert "fewer than the 24 blocks" in home.run("compare --from r", status=1).stdout
+        assert "at least 10.0% slower" in home.run("claim r").stdout
     final = home.json("compare --resume r --yes")["comparisons"][0]
     assert (final["verdict"], final["blocks"]) == ("slower", 24)
+
+
+@pytest.mark.parametrize("fault,options", [("exit 1", ""), ("sleep 1000", "--fixed --timeout 3")])
+def test_a_void_comparison_stays_void(home, fault, options):
+    home.write("once.sh", f"echo >> count; [ $(wc -l < count) != 5 ] || {fault}")
+    home.run(f"compare true 'sh once.sh' {options} -o r", status=1)
+    assert "void" in home.refused("compare --resume r --yes")
+    assert "void" in home.run("compare --from r", status=1).stdout
+
+
+def test_another_variants_output_file_does_not_count(home):
+    line = "compare --fixed --same-output --output o 'echo a > o'"
+    assert "differ" in home.run(line, "true", status=1).stdout
+    home.run(line, "echo a >o")
+
+
+def test_a_missing_input_is_refused_before_a_record_is_made(home):
+    assert "no input file" in home.refused("compare true true --input absent -o r") and not (home / "r").exists()
+
+
+def test_a_saved_comparison_keeps_its_terms(variants):
+    for record in ("r1", "r2"):
+        variants.run(f"{ONCE} base slow -o {record}")
+    assert "explicit --margin" in variants.refused("compare --from r1 --require not-slower")
+    variants.run("compare --from r1 --require not-slower --margin 1%", status=3)
+    assert "--metric does not apply" in variants.refused("claim r1 --metric cpu")
+    assert variants.run("claim r1 r2 --metric wall").stdout.count("B is 2.0% slower") == 2
+
+
+def test_a_paired_file_is_held_to_the_design(home):
+    def write(status=lambda block: "ok", position=lambda variant: variant, blocks=range(1, 25)):
+        rows = [f"{b},{position(v)},v{v},{status(b)},{100 * v + b}\n" for b in blocks for v in (1, 2, 3)]
+        return home.write("p.csv", "block,position,variant,status,wall_ns\n" + "".join(rows))
+
+    timed_out = write(status=lambda block: "timeout" if block == 5 else "ok")
+    assert "void: block 5 timed out" in home.run("compare --from", timed_out, status=1).stdout
+    assert "block 1 has two variants in one position" in home.refused("compare --from", write(position=lambda v: 1))
+    assert "skips 11 block numbers" in home.run("compare --from", write(blocks=range(1, 25, 2))).stdout
+    assert "named twice" in home.refused("compare --from p.csv v1 v1")
 
 
 @pytest.fixture

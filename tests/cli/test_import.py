@@ -114,6 +114,11 @@ def test_a_single_run_gets_the_command_for_more_blocks(home):
         ("order,wall_ns\n1,5\n2,5\n1,6\n", "in:4: order 1 occurs twice"),
         ("name,wall_ns\nalpha,1\nAlpha,2\n", "in:3: 'Alpha' is nearly 'alpha'"),
         ("name,wall_ns\na,1\na,2\nTotal,3\n", "in:4: the row 'Total' looks like a summary"),
+        ("name,wall_ns\na,1\na,2\nAverage,3\nStdev,1\n", "in:5: the row 'Stdev' looks like a summary"),
+        ("run,wall_ns\n1,1\n2,2\nTotal:,3\n", "in:4: the row 'Total:' looks like a summary"),
+        ("id,wall_ns\n1,1\n2,2\nAverage,3\n", "in:4: the row 'Average' looks like a summary"),
+        ("run,Throughput (MB/s)\n1,100\n", "in:1: the column 'Throughput (MB/s)' is a rate"),
+        ("run,ops_per_s\n1,100\n", "in:1: the column 'ops_per_s' is a rate"),
         ('Running...\n{"results": []}', "text before its JSON"),
         ("elapsed,duration\n1,2\n", "choose one with --value"),
     ],
@@ -121,6 +126,12 @@ def test_a_single_run_gets_the_command_for_more_blocks(home):
 )
 def test_what_cannot_be_read_says_why(home, text, message):
     assert message in home.refused("audit", home.write("in", text))
+
+
+@pytest.mark.parametrize("heading,mean", [("Time / ms", 2e6), ("ns/op", 2), ("ms per op", 2e6), ("time/op (us)", 2e3)])
+def test_a_time_beside_a_rate_is_read_in_its_unit(home, heading, mean):
+    home.write("in.csv", f"name,MB/s,{heading}\nsum,9,1\nsum,9,3\n")
+    assert [(row["scenario"], row["mean"]) for row in home.table("dispersion", "in.csv")] == [("sum", mean)]
 
 
 def test_sizes_past_the_limits_are_refused(home):

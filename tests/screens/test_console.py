@@ -110,7 +110,7 @@ def test_pause_leave_rejoin_stop_and_resume(console, home):
     screen.see("noisefloor view", "ended with 0")
     screen.launch("view").see("[2 Live]", "left")
     screen.press("s")
-    screen.see("stopped: it was interrupted")
+    screen.see("stopped at", "it was interrupted")
     screen.press("7")
     screen.see("stopped", "1,500 blocks")
     screen.press("r")

@@ -18,9 +18,7 @@ def test_the_main_job_runs_from_an_installation(home, needs, origin):
 
     if origin == "tarball":
         build = os.path.dirname(PROGRAM)
-        shell(
-            f"make -C {build} dist && tar -xf {build}/noisefloor-*.tar.gz && mv noisefloor-* source"
-        )
+        shell(f"make -C {build} dist && tar -xf {build}/noisefloor-*.tar.gz && mv noisefloor-* source")
     else:
         needs((SOURCE / ".git").exists(), "a git checkout")
         shell(f"git clone file://{SOURCE} source && cd source && autoreconf --install")

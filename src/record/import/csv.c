@@ -25,8 +25,9 @@ typedef struct {
     int key_count, series_key_count;
     Decimals decimals;
     GHashTable *series, *blocks, *executions, *spellings;
-    long last_series_line;
-    GString *key; /* the key cells of the row before, as they were written */
+    GArray *series_lines; /* of long: where each series began */
+    char initial;         /* of the row before */
+    GString *key;         /* the key cells of the row before, as they were written */
     OpenBlock *open;
     gboolean unitless;
     guint comments;
@@ -121,7 +122,7 @@ static Series *find_series(Reader *reader, const Rows *row, GError **error)
     if (!series)
         return NULL;
     series->unitless = reader->unitless;
-    reader->last_series_line = row->line;
+    g_array_append_vals(reader->series_lines, &row->line, 1);
     if (*rows_cell(row, layout->role)) {
         g_autofree char *role = text_clean(rows_cell(row, layout->role));
         series->role = g_intern_string(role);
@@ -263,6 +264,24 @@ static gboolean repeats_header(const Reader *reader, const Rows *row)
     return TRUE;
 }
 
+static gboolean fail_on_summary(const char *label, GError **error)
+{
+    return fail_input(error, "the row '%.40s' looks like a summary of the others; delete it", label);
+}
+
+/* A scenario may well be called "sum", so its column is judged at the end, by check_last_series. */
+static gboolean check_labels(const Reader *reader, const Rows *row, GError **error)
+{
+    for (int cell = 0; cell < row->count; cell++) {
+        gboolean label = cell == 0;
+        for (int i = 0; i < reader->key_count; i++)
+            label = reader->key_cells[i] == cell ? i >= reader->series_key_count : label;
+        if (label && g_ascii_isalpha(*row->cells[cell]) && csv_names_summary(row->cells[cell]))
+            return fail_on_summary(row->cells[cell], error);
+    }
+    return TRUE;
+}
+
 static gboolean read_observation(Reader *reader, const Rows *row, GError **error)
 {
     const CsvLayout *layout = reader->layout;
@@ -270,6 +289,10 @@ static gboolean read_observation(Reader *reader, const Rows *row, GError **error
         if (row->lengths[cell])
             return fail_input(error, "this row has %d cells, but the header has %d; is a '%c' not quoted?", row->count,
                               reader->width, layout->separator);
+    gboolean same_block = reader->open && same_key(reader, row);
+    if ((!same_block || *row->cells[0] != reader->initial) && !check_labels(reader, row, error))
+        return FALSE;
+    reader->initial = *row->cells[0];
     Status status = STATUS_ACCEPTED;
     if ((layout->status >= 0 || layout->exit_code >= 0) && !read_status(layout, row, &status, error))
         return FALSE;
@@ -277,13 +300,15 @@ static gboolean read_observation(Reader *reader, const Rows *row, GError **error
     for (ColumnSet left = layout->columns; left && status == STATUS_ACCEPTED; left &= left - 1)
         if (!read_value(reader, row, __builtin_ctz(left), &values[__builtin_ctz(left)], error))
             return FALSE;
-    if (!reader->open || !same_key(reader, row))
+    if (!same_block)
         reader->open = find_block(reader, row, error);
     if (!reader->open)
         return FALSE;
     Block *block = reader->open->block;
     if (status != STATUS_ACCEPTED) {
         block->attempts[status]++;
+        if (layout->paired && text_same_name(rows_cell(row, layout->status), outcome_names[OUTCOME_TIMEOUT]))
+            block->outcome = OUTCOME_TIMEOUT;
         return TRUE;
     }
     if (layout->order >= 0 && !note_order(reader, row, error))
@@ -347,16 +372,21 @@ static gboolean sort_blocks(Reader *reader, GError **error)
     return TRUE;
 }
 
-static gboolean check_no_total(const Reader *reader, GError **error)
+static gboolean is_one_row(const Series *series)
 {
-    static const char *const words[] = {"total", "totals", "grand total", "sum", "average", "mean", NULL};
+    return series->blocks->len == 1 && block_length(series->blocks->pdata[0]) <= 1;
+}
+
+static gboolean check_last_series(const Reader *reader, GError **error)
+{
     const GPtrArray *all = reader->import->study->series;
-    const Series *last = all->len > 1 ? all->pdata[all->len - 1] : NULL;
-    if (!last || text_index(last->id.scenario, words) < 0 || last->blocks->len > 1 ||
-        block_length(last->blocks->pdata[0]) > 1)
-        return TRUE;
-    return fail_at(error, reader->import->path, reader->last_series_line,
-                   "the row '%s' looks like a summary of the others; delete it", last->id.scenario);
+    for (guint i = MIN(all->len, reader->series_lines->len); i-- > 1 && is_one_row(all->pdata[i]);) {
+        const char *name = ((const Series *)all->pdata[i])->id.scenario;
+        if (csv_names_summary(name))
+            return fail_on_summary(name, error) ||
+                   fail_located(error, reader->import->path, g_array_index(reader->series_lines, long, i));
+    }
+    return TRUE;
 }
 
 static void add_key_cells(Reader *reader, const int *cells, int count)
@@ -375,9 +405,17 @@ static gboolean read_rows(Import *import, const CsvLayout *layout, Decimals *dec
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)open_block_free);
     g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) key = g_string_new(NULL);
-    Reader reader = {import,           layout,           (int)g_strv_length(layout->names), .decimals = *decimals,
-                     .series = series, .blocks = blocks, .executions = executions,          .spellings = spellings,
-                     .key = key};
+    g_autoptr(GArray) series_lines = g_array_new(FALSE, FALSE, sizeof(long));
+    Reader reader = {import,
+                     layout,
+                     (int)g_strv_length(layout->names),
+                     .decimals = *decimals,
+                     .series = series,
+                     .blocks = blocks,
+                     .executions = executions,
+                     .spellings = spellings,
+                     .key = key,
+                     .series_lines = series_lines};
     add_key_cells(&reader, (int[]){layout->context, layout->condition, layout->threads}, 3);
     add_key_cells(&reader, layout->scenario.cells, layout->scenario.count);
     reader.series_key_count = reader.key_count;
@@ -385,7 +423,7 @@ static gboolean read_rows(Import *import, const CsvLayout *layout, Decimals *dec
     add_key_cells(&reader, layout->session.cells, layout->session.count);
     g_autoptr(Rows) rows = csv_rows_new(import, layout->separator, read_row, &reader);
     gboolean fine = rows_feed(rows, import->text, import->length, error) && rows_finish(rows, error) &&
-                    sort_blocks(&reader, error) && check_no_total(&reader, error);
+                    sort_blocks(&reader, error) && check_last_series(&reader, error);
     *decimals = reader.decimals;
     if (reader.comments)
         study_note(import->study, "%s: %s with # skipped.", import->path, format_counted(reader.comments, "comment").s);

@@ -14,7 +14,23 @@ enum { HEADER_WITHIN_ROWS = 100, HEADER_WITHIN_BYTES = 1 << 18 };
 typedef struct {
     Short name;
     double unit_ns;
+    gboolean is_rate; /* its unit of time divides, as in MB/s; unit_ns is then 0 */
 } Heading;
+
+static gboolean divides_by_last(char **pieces, const char *lower, const char *last)
+{
+    static const char *const counted[] = {"throughput", "rate", "speed", "bandwidth", "ops", "kb",
+                                          "mb",         "gb",   "kib",   "mib",       "gib", NULL};
+    const char *before = "";
+    for (; *pieces != last; pieces++)
+        before = **pieces ? *pieces : before;
+    const char *slash = strrchr(lower, '/');
+    gboolean after_slash = slash && g_str_has_prefix(slash + 1 + strspn(slash + 1, " "), last);
+    /* "Time / s" is how some papers give a unit. */
+    gboolean timed = strstr(lower, "time") || strstr(lower, "duration") || strstr(lower, "latency") ||
+                     strstr(lower, "elapsed") || strstr(lower, "wall");
+    return g_str_equal(before, "per") || (!timed && (after_slash || g_strv_contains(counted, before)));
+}
 
 static Heading read_heading(const char *cell)
 {
@@ -25,9 +41,11 @@ static Heading read_heading(const char *cell)
     for (char **piece = pieces; *piece; piece++)
         if (**piece && !g_strv_contains(NAMES("in", "per", "op"), *piece))
             words[count++] = *piece;
-    Heading heading = {{""}, 0};
+    Heading heading = {{""}, 0, FALSE};
     if (count > 0 && !g_strv_contains(NAMES("m", "min", "h", "d", "day"), words[count - 1]))
         heading.unit_ns = time_unit_ns(words[count - 1]);
+    heading.is_rate = heading.unit_ns > 0 && divides_by_last(pieces, lower, words[count - 1]);
+    heading.unit_ns = heading.is_rate ? 0 : heading.unit_ns;
     for (int i = 0; i < count - (heading.unit_ns > 0); i++)
         heading.name = format_short("%s%s%s", heading.name.s, i ? "_" : "", words[i]);
     return heading;
@@ -39,11 +57,30 @@ static gboolean is_cpu(const Heading *heading)
            (heading->unit_ns > 0 && g_str_equal(heading->name.s, "cpu"));
 }
 
+static const char *const aggregates[] = {"mean",   "median", "min", "max", "avg", "average",
+                                         "stddev", "stdev",  "sd",  "std", NULL};
+
+gboolean csv_names_summary(const char *cell)
+{
+    const char *const *others = NAMES("total", "totals", "grand total", "sum", "minimum", "maximum", "std dev",
+                                      "standard deviation", "variance", "count");
+    g_autofree char *label = g_strstrip(g_strdelimit(g_strndup(cell, 32), ":", ' '));
+    return text_index(label, aggregates) >= 0 || text_index(label, others) >= 0;
+}
+
+static gboolean fail_on_rate(const char *name, GError **error)
+{
+    return fail_input(
+        error,
+        "the column '%.60s' is a rate, and noisefloor reads times; add a column of its reciprocals, such as time_s",
+        name);
+}
+
 static gboolean is_aggregate(const Heading *heading)
 {
     g_auto(GStrv) words = g_strsplit(heading->name.s, "_", -1);
     for (char **word = words; *word; word++)
-        if (g_strv_contains(NAMES("mean", "median", "min", "max", "avg", "average", "stddev", "sd", "std"), *word))
+        if (g_strv_contains(aggregates, *word))
             return TRUE;
     return FALSE;
 }
@@ -156,6 +193,8 @@ static gboolean fail_without_header(const Search *search, GError **error)
     g_autofree char *found = text_fit(joined, 200);
     for (char **cell = search->first; *cell && !import->options->value; cell++) {
         Heading heading = read_heading(*cell);
+        if (heading.is_rate)
+            return fail_on_rate(*cell, error) || fail_located(error, import->path, search->first_line);
         if (is_aggregate(&heading))
             return fail_at(error, import->path, search->first_line,
                            "it has only aggregates (%s), and an audit needs a row for each run; hyperfine, for one, "
@@ -200,6 +239,8 @@ static gboolean choose_wall(const ImportOptions *options, CsvLayout *layout, GEr
     for (int cell = 0; layout->names[cell]; cell++) {
         Heading heading = read_heading(layout->names[cell]);
         int rank = options->value ? text_same_name(layout->names[cell], options->value) : wall_rank(&heading);
+        if (rank > 0 && heading.is_rate)
+            return fail_on_rate(layout->names[cell], error);
         if (is_cpu(&heading) && layout->values[COLUMN_CPU] < 0) {
             layout->values[COLUMN_CPU] = cell;
             layout->scales[COLUMN_CPU] = heading.unit_ns;

@@ -28,5 +28,8 @@ gboolean csv_find_layout(const Import *import, CsvLayout *layout, GError **error
 void csv_layout_clear(CsvLayout *layout);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CsvLayout, csv_layout_clear)
 
+/* Whether a cell is a label such as "Total" or "Average". */
+gboolean csv_names_summary(const char *cell);
+
 /* A reader of the import's text, which may end its lines with a bare carriage return. */
 Rows *csv_rows_new(const Import *import, char separator, RowHandler handler, void *data);
