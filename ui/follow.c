@@ -146,6 +146,16 @@ gboolean follow_running(void)
     return state.running;
 }
 
+/* Whether the tab on view will show the reason that SAID gives, from the record. */
+static gboolean tab_explains(const char *said)
+{
+    Record *record = app_record();
+    if (!record || !state.running || tasks_read_study() || !record_update(record, NULL, NULL))
+        return FALSE;
+    const char *detail = text_or(record_state(record)->detail, NULL);
+    return app.tab == (plan_compares(record->plan) ? TAB_COMPARE : TAB_LIVE) && detail && strstr(said, detail);
+}
+
 static gboolean reap_child(void)
 {
     int status = 0;
@@ -157,7 +167,8 @@ static gboolean reap_child(void)
     close(state.child_errors);
     state.child = 0;
     state.updated = 0;
-    if (g_str_has_prefix(said->str, "noisefloor: ") && !strstr(said->str, "it was interrupted"))
+    if (g_str_has_prefix(said->str, "noisefloor: ") && !strstr(said->str, "it was interrupted") &&
+        !tab_explains(said->str))
         app_complain("%.*s", (int)strcspn(said->str, "\n") - (int)strlen("noisefloor: "),
                      said->str + strlen("noisefloor: "));
     return TRUE;
