@@ -39,8 +39,11 @@ static int row_of(const Chart *chart, double y)
 static guint rank_of(const Figure *figure, const Trace *trace)
 {
     guint rank = 0;
-    for (guint i = 0; i < figure->traces->len && figure->traces->pdata[i] != trace; i++)
-        rank += !((const Trace *)figure->traces->pdata[i])->faint;
+    FOR_EACH (Trace, earlier, figure->traces) {
+        if (earlier == trace)
+            break;
+        rank += !earlier->faint;
+    }
     return rank;
 }
 
