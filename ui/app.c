@@ -5,6 +5,7 @@
 #include "follow.h"
 #include "plan/method.h"
 #include "widgets/draw.h"
+#include "widgets/zones.h"
 
 App app;
 
@@ -14,6 +15,7 @@ const View *const views[TAB_COUNT] = {&setup_view,   &live_view,    &matrix_view
 void app_go(Tab tab)
 {
     app.tab = tab;
+    zones_clear(); /* a click may come before the next frame, and the old tab's zones mean nothing to this one */
     if (views[tab]->show)
         views[tab]->show();
 }
