@@ -49,6 +49,7 @@ compare:
   least_blocks: 24
   proof_blocks: 60
   least_time: 5s
+  early_share: 20%    # of alpha, for stopping at a difference before least_time
   budget: 30s
   rule: mean-10
   blocks: 24

@@ -151,10 +151,8 @@ static gboolean is_over(const Group *group, int blocks)
         return !plan->compare.orders[blocks];
     double elapsed = link_clock(group->runner->link) - group->began;
     gboolean settled = TRUE;
-    for (guint i = 1; settled && i < group->count; i++) {
-        Evidence evidence = sequence_evidence(&group->sequences[i], group->rule.alpha);
-        settled = sequential_settled(&evidence, &group->rule, elapsed);
-    }
+    for (guint i = 1; settled && i < group->count; i++)
+        settled = sequence_may_stop(&group->sequences[i], &group->rule, elapsed);
     return settled || sequential_spent(blocks, &group->rule, elapsed) || blocks * group->count >= PLAN_MOST_BLOCKS;
 }
 

@@ -39,6 +39,7 @@ static const Field compare_fields[] = {
     {"least_blocks", FIELD_INT, AT(compare.stop.least_blocks), .min = 1, .max = 1e6},
     {"proof_blocks", FIELD_INT, AT(compare.stop.proof_blocks), .min = 1, .max = 1e6},
     {"least_time", FIELD_SECONDS, AT(compare.stop.least_time), .min = 0.001, .max = DAY},
+    {"early_share", FIELD_SHARE, AT(compare.stop.early_share), .min = 1e-3, .max = 1},
     {"budget", FIELD_SECONDS, AT(compare.stop.budget), .min = 0.001, .max = 7 * DAY},
     {"max_time", FIELD_SECONDS, AT(compare.stop.max_time), .min = 0.001, .max = 7 * DAY},
     {"rule", FIELD_TEXT, AT(compare.rule)},

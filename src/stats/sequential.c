@@ -111,6 +111,19 @@ gboolean sequential_settled(const Evidence *evidence, const StoppingRule *rule, 
     return sequential_call(evidence, rule) != CALL_UNRESOLVED;
 }
 
+/* Most false calls come from a burst of load across the first few dozen blocks, when more blocks are still cheap. */
+gboolean sequence_may_stop(const Sequence *sequence, const StoppingRule *rule, double elapsed)
+{
+    Evidence evidence = sequence_evidence(sequence, rule->alpha);
+    if (!sequential_settled(&evidence, rule, elapsed))
+        return FALSE;
+    if (elapsed >= rule->least_time || rule->early_share == 0 || rule->requirement != REQUIRE_NOTHING ||
+        sequential_call(&evidence, rule) == CALL_EQUIVALENT)
+        return TRUE;
+    Evidence strict = sequence_evidence(sequence, rule->alpha * rule->early_share);
+    return strict.low > 0 || strict.high < 0;
+}
+
 gboolean sequential_spent(size_t blocks, const StoppingRule *rule, double elapsed)
 {
     if (rule->max_time > 0)

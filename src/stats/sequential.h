@@ -18,6 +18,7 @@ typedef struct {
     int least_blocks; /* before any stop, unless least_time has passed */
     int proof_blocks; /* before `equivalent`, or a proved requirement */
     double least_time, budget, max_time;
+    double early_share; /* of alpha, at which a difference must show to stop before least_time; 0 for all of it */
 } StoppingRule;
 
 /* B against A. All but the count are relative changes, B/A - 1. */
@@ -45,6 +46,9 @@ Proof sequential_proof(const Evidence *evidence, const StoppingRule *rule);
 
 /* Whether the interval is as narrow as the rule's precision asks. */
 gboolean sequential_precise(const Evidence *evidence, const StoppingRule *rule);
+
+/* Whether to measure no more: it is settled, and if that is by a difference found early, convincingly. */
+gboolean sequence_may_stop(const Sequence *sequence, const StoppingRule *rule, double elapsed);
 
 /* Whether the question is answered, ELAPSED seconds in. */
 gboolean sequential_settled(const Evidence *evidence, const StoppingRule *rule, double elapsed);

@@ -69,7 +69,7 @@ def contest(home, a, b, trials):
     same, differing = ([ours(home, a, other) for _ in range(trials)] for other in (a, b))
     truth = ours(home, a, b, "--precision=0.001%", "--max-time=15")["estimate"]
     equivalent = percent(same, lambda r: r["verdict"] == "equivalent")
-    note = f"{trials} trials, {median_seconds(same):.2f} s; {equivalent:.0f}% equivalent"
+    note = f"{trials} trials, {median_seconds(same):.2f} s; {equivalent:.3g}% equivalent"
     show("identical, called different", percent(same, is_different), "%", most=2, note=note)
     show(
         f"a true {truth - 1:.1%}, called slower",

@@ -104,7 +104,7 @@ static Result simulate(Machine *machine, const StoppingRule *rule)
         result.seconds += times[0] + times[1];
         evidence = sequence_evidence(&sequence, rule->alpha);
         result.ever_excluded_zero = result.ever_excluded_zero || evidence.low > 0 || evidence.high < 0;
-    } while (!sequential_settled(&evidence, rule, result.seconds) &&
+    } while (!sequence_may_stop(&sequence, rule, result.seconds) &&
              !sequential_spent(evidence.blocks, rule, result.seconds));
     result.call = sequential_call(&evidence, rule);
     result.proof = sequential_proof(&evidence, rule);
@@ -130,6 +130,21 @@ START_TEST(identical_variants_are_seldom_called_different_at_any_look)
     for (int trial = 0; trial < TRIALS; trial++)
         wrong += simulate(&(Machine){_i, 0.05, 1, 0, .random = random}, &rule).ever_excluded_zero;
     ck_assert_int_le(wrong, TRIALS * 5 / 100);
+}
+END_TEST
+
+START_TEST(an_early_difference_needs_stronger_evidence)
+{
+    StoppingRule rule = shipped_rule();
+    g_auto(Sequence) sequence;
+    sequence_init(&sequence);
+    for (int block = 0; block < 24; block++)
+        sequence_add(&sequence, 100, block < 4 ? 99 : 105);
+    ck_assert(!sequence_may_stop(&sequence, &rule, 1));
+    ck_assert(sequence_may_stop(&sequence, &rule, rule.least_time));
+    for (int block = 0; block < 4; block++)
+        sequence_add(&sequence, 100, 105);
+    ck_assert(sequence_may_stop(&sequence, &rule, 1));
 }
 END_TEST
 
@@ -190,6 +205,7 @@ void add_paired_tests(TCase *tests)
     tcase_add_test(tests, ties_and_zeros_stay_in);
     tcase_add_test(tests, the_martingale_has_its_ranks);
     tcase_add_loop_test(tests, identical_variants_are_seldom_called_different_at_any_look, 0, NOISE_COUNT);
+    tcase_add_test(tests, an_early_difference_needs_stronger_evidence);
     tcase_add_loop_test(tests, a_sometimes_slow_variant_is_not_equivalent, 0, NOISE_COUNT);
     tcase_add_loop_test(tests, an_unchanged_program_is_not_refuted, 0, 2 * NOISE_COUNT);
     tcase_add_test(tests, a_replay_of_bursty_load_is_judged_right_and_soon);
