@@ -109,8 +109,8 @@ CONF = \
     conf/scenarios/tf-infer-32.yaml conf/scenarios/tf-train-16.yaml conf/scenarios/torch-infer-32.yaml
 
 dist_man_MANS = \
-    man/noisefloor-inputs.5 man/noisefloor-internals.7 man/noisefloor-method.7 man/noisefloor-presets.5 \
-    man/noisefloor-record.5 man/noisefloor-worker.5 man/noisefloor.1
+    man/noisefloor-inputs.5 man/noisefloor-internals.7 man/noisefloor-method.7 man/noisefloor-performance.7 \
+    man/noisefloor-presets.5 man/noisefloor-record.5 man/noisefloor-worker.5 man/noisefloor.1
 completiondir = $(datadir)/bash-completion/completions
 EXTRA_DIST = bootstrap conf/completion.bash $(PYTHON_WORKER) $(CONF)
 
