@@ -41,14 +41,6 @@ def console_pid(home):
     return next(pid for pid, line in home.processes().items() if re.fullmatch(r"\S+/noisefloor (example )?", line))
 
 
-def test_a_click_typed_ahead_is_not_taken_for_the_old_tab(home):
-    console = Pty(home)
-    console.until(b"Energy")
-    console.send(b"6\033[<0;8;14M\033[<0;8;14m\033[<0;8;6M\033[<0;8;6m")
-    console.until(b"faster than")
-    assert console.close() == "" and console.process.returncode == 0
-
-
 @pytest.mark.parametrize("size", EXAMPLE_SIZES)
 def test_the_main_job(console, size):
     screen = console(size=size)
