@@ -7,6 +7,7 @@ claims:
   floor_rate: 5%
   least_blocks: 5
   strong_blocks: 20
+  lasting_span: 10min # a record shorter than this must also pass at half the threshold to be strong
   alpha: 5%
   power: 80%
   high_cv: 5%

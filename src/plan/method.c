@@ -13,6 +13,7 @@ static const Field claim_fields[] = {
     {"floor_rate", FIELD_SHARE, AT(floor_rate), .max = 1},
     {"least_blocks", FIELD_INT, AT(least_blocks), .min = 3, .max = 1000},
     {"strong_blocks", FIELD_INT, AT(strong_blocks), .min = 3, .max = 1000},
+    {"lasting_span", FIELD_SECONDS, AT(lasting_span), .max = 86400},
     {"alpha", FIELD_SHARE, AT(alpha), .min = 1e-6, .max = 0.5},
     {"power", FIELD_SHARE, AT(power), .min = 0.5, .max = 0.9999},
     {"high_cv", FIELD_SHARE, AT(high_cv), .max = 1},
