@@ -45,12 +45,15 @@ preset:
   budget: 30s
 
 compare:
+  metric: wall
   alpha: 5%
+  total_share: 20%    # of alpha, for the interval on the total time
   margin: 1%
-  least_blocks: 24
-  proof_blocks: 60
+  proof_blocks: 60    # before equivalence or a proof; and before any stop, unless least_time has passed
+  least_blocks: 24    # before the budget ends; they are then enough for equivalence or a proof
   least_time: 5s
-  early_share: 20%    # of alpha, for stopping at a difference before least_time
+  stall: 4            # times its variant's median, beyond which a run has stalled
+  hang: 100           # the same for a run that --max-time cuts off, which is then a timeout
   budget: 30s
   rule: mean-10
   blocks: 24

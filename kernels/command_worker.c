@@ -1,4 +1,4 @@
-/* noisefloor-command drain|discard PATH ARGV...: times a command on request.
+/* noisefloor-command drain|discard INPUT PATH ARGV...: times a command on request. INPUT is its standard input.
  * It is a program of its own, and a small one, because a child inherits its parent's peak memory.
  * Standard output and error are pipes that the runner drains. */
 #include <errno.h>
@@ -7,19 +7,30 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "leftovers.h"
 #include "protocol.h"
 
 enum { IO_BLOCK_BYTES = 512 };
 
+/* Work that runs on for less than this after a command's exit is only tidying up. */
+static const int64_t TIDYING_NS = 2000000;
+
 typedef struct {
-    int64_t wall, cpu, queued, repeats;
-    long peak_rss, faults, switches, io_blocks;
-    int status, exec_error;
-    bool suspended;
+    const char *input, *path;
+    char **argv;
+    bool leftovers_watched;
+} Command;
+
+typedef struct {
+    int64_t wall, queued, repeats;
+    Usage usage;
+    Leftovers left;
+    int status, exec_error, input_error;
+    bool suspended, ran_on;
 } Totals;
 
 static volatile pid_t running;
@@ -52,28 +63,34 @@ static int64_t queued_ns(pid_t child)
     return second ? strtoll(second, NULL, 10) : 0;
 }
 
-static int64_t timeval_ns(struct timeval time)
+/* Whether a command that took WALL ns exited with the greater part of its own work still going on. */
+static bool ran_on(const Leftovers *left, int64_t wall)
 {
-    return time.tv_sec * INT64_C(1000000000) + time.tv_usec * INT64_C(1000);
+    if (left->group_ran_on_ns < 0)
+        return left->state == LEFT_BUSY;
+    return left->group_ran_on_ns > wall + TIDYING_NS;
 }
 
-static void reap(pid_t child, Totals *totals)
+/* What it left behind would disturb the next run. The first time, it is watched for a moment before it is ended. */
+static void reap(Command *command, pid_t child, int64_t wall, Totals *totals)
 {
     totals->queued += queued_ns(child);
-    kill(-child, SIGKILL); /* what it left behind would disturb the next run */
+    usage_reap(&totals->usage, child, &totals->status, 0);
+    if (leftovers_remain(&totals->usage)) {
+        if (!command->leftovers_watched && totals->status == 0) {
+            totals->left = leftovers_watch(child, &totals->usage);
+            totals->ran_on = ran_on(&totals->left, wall);
+            command->leftovers_watched = !totals->ran_on;
+        }
+        leftovers_end(child, &totals->usage);
+    }
     running = 0;
-    struct rusage usage = {0};
-    wait4(child, &totals->status, 0, &usage);
-    totals->cpu += timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
-    totals->peak_rss = usage.ru_maxrss > totals->peak_rss ? usage.ru_maxrss : totals->peak_rss;
-    totals->faults += usage.ru_minflt + usage.ru_majflt;
-    totals->switches += usage.ru_nvcsw + usage.ru_nivcsw;
-    totals->io_blocks += usage.ru_inblock + usage.ru_oublock;
+    totals->wall += wall;
     totals->repeats++;
 }
 
 /* vfork is the cheapest start there is: posix_spawn adds a stack and a reset of every signal to the timed region. */
-static pid_t start(const char *path, char **argv, int output, volatile int *exec_error)
+static pid_t start(const Command *command, int output, volatile int *exec_error)
 {
     // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
     pid_t child = vfork();
@@ -82,7 +99,7 @@ static pid_t start(const char *path, char **argv, int output, volatile int *exec
         running = getpid();
         if (output != STDOUT_FILENO)
             dup2(output, STDOUT_FILENO);
-        execvp(path, argv);
+        execvp(command->path, command->argv);
         *exec_error = errno;
         _exit(127);
     }
@@ -92,63 +109,111 @@ static pid_t start(const char *path, char **argv, int output, volatile int *exec
     return child;
 }
 
-static void run_once(const char *path, char **argv, int output, Totals *totals)
+/* Orphans that end meanwhile are reaped as they do, so that their CPU time counts and none stays a zombie. */
+static void await_exit(pid_t child, Totals *totals)
 {
-    int64_t started = clock_ns(CLOCK_MONOTONIC);
-    pid_t child = start(path, argv, output, &totals->exec_error);
-    if (child < 0)
-        return;
     siginfo_t change = {0};
-    while (waitid(P_PID, child, &change, WEXITED | WSTOPPED | WNOWAIT) == 0 && change.si_code == CLD_STOPPED) {
+    while (waitid(P_ALL, 0, &change, WEXITED | WSTOPPED | WNOWAIT) == 0) {
+        pid_t process = change.si_pid;
+        if (change.si_code != CLD_STOPPED && process == child)
+            return;
+        if (change.si_code != CLD_STOPPED) {
+            usage_reap(&totals->usage, process, NULL, 0);
+            continue;
+        }
         totals->suspended = true;
-        waitid(P_PID, child, &change, WSTOPPED | WNOHANG);
+        waitid(P_PID, (id_t)process, &change, WSTOPPED | WNOHANG);
         if (change.si_status == SIGTTIN || change.si_status == SIGTTOU) {
             totals->exec_error = ENOTTY;
             kill(-child, SIGKILL);
         }
     }
-    totals->wall += clock_ns(CLOCK_MONOTONIC) - started;
-    reap(child, totals);
 }
 
-static void reply(const Totals *totals, FILE *replies)
+/* It is opened anew for each run, which then reads it from its start. */
+static bool open_input(const char *input)
 {
-    if (totals->exec_error == ENOTTY)
-        fputs("failed\tmessage=it tried to use the terminal", replies);
+    int file = open(input, O_RDONLY | O_CLOEXEC);
+    return file >= 0 && dup2(file, STDIN_FILENO) >= 0 && close(file) == 0;
+}
+
+static void run_once(Command *command, int output, Totals *totals)
+{
+    if (!open_input(command->input)) {
+        totals->input_error = errno;
+        return;
+    }
+    int64_t started = clock_ns(CLOCK_MONOTONIC);
+    pid_t child = start(command, output, &totals->exec_error);
+    if (child < 0)
+        return;
+    await_exit(child, totals);
+    reap(command, child, clock_ns(CLOCK_MONOTONIC) - started, totals);
+}
+
+static bool has_failed(const Totals *totals)
+{
+    return totals->status || totals->exec_error || totals->input_error || totals->ran_on;
+}
+
+static void write_failure(const Totals *totals, FILE *replies)
+{
+    fputs("failed\tmessage=", replies);
+    if (totals->input_error)
+        fprintf(replies, "cannot open its input: %s", strerror(totals->input_error));
+    else if (totals->exec_error == ENOTTY)
+        fputs("it tried to use the terminal", replies);
     else if (totals->exec_error)
-        fprintf(replies, "failed\tmessage=cannot run it: %s", strerror(totals->exec_error));
+        fprintf(replies, "cannot run it: %s", strerror(totals->exec_error));
     else if (WIFSIGNALED(totals->status))
-        fprintf(replies, "failed\tmessage=killed by signal %d (%s)", WTERMSIG(totals->status),
-                strsignal(WTERMSIG(totals->status)));
+        fprintf(replies, "killed by signal %d (%s)", WTERMSIG(totals->status), strsignal(WTERMSIG(totals->status)));
     else if (totals->status != 0)
-        fprintf(replies, "failed\tmessage=exit status %d", WEXITSTATUS(totals->status));
+        fprintf(replies, "exit status %d", WEXITSTATUS(totals->status));
     else
-        fprintf(replies,
-                "done\twall_ns=%" PRId64 "\tcpu_ns=%" PRId64 "\trepeats=%" PRId64 "\tqueued_ns=%" PRId64
-                "\tpeak_rss_kb=%ld\tpage_faults=%ld\tcontext_switches=%ld\tio_bytes=%ld\tsuspended=%d",
-                totals->wall, totals->cpu, totals->repeats, totals->queued, totals->peak_rss, totals->faults,
-                totals->switches, totals->io_blocks * IO_BLOCK_BYTES, totals->suspended);
-    protocol_send(replies);
+        fputs("it exited while its work ran on in the background, so its time would mean nothing. End it with "
+              "`wait`, or start what must last with --setup",
+              replies);
+}
+
+static void write_times(const Totals *totals, FILE *replies)
+{
+    const Usage *usage = &totals->usage;
+    fprintf(replies,
+            "done\twall_ns=%" PRId64 "\tcpu_ns=%" PRId64 "\trepeats=%" PRId64 "\tqueued_ns=%" PRId64
+            "\tpeak_rss_kb=%ld\tpage_faults=%ld\tcontext_switches=%ld\tio_bytes=%ld\tsuspended=%d",
+            totals->wall, usage->cpu_ns, totals->repeats, totals->queued, usage->peak_rss_kb, usage->faults,
+            usage->switches, usage->io_blocks * IO_BLOCK_BYTES, totals->suspended);
+    if (totals->left.state == LEFT_ENDED)
+        fprintf(replies, "\tleft=%.4f", (double)totals->left.ran_on_ns / 1e9);
+    else if (totals->left.state != LEFT_NOTHING)
+        fprintf(replies, "\tleft=%s", totals->left.state == LEFT_BUSY ? "busy" : "idle");
 }
 
 int main(int argc, char **argv)
 {
     FILE *replies = protocol_open();
-    if (argc < 4)
+    if (argc < 5)
         return 2;
     int timed_output = strcmp(argv[1], "discard") == 0 ? open("/dev/null", O_WRONLY | O_CLOEXEC) : STDOUT_FILENO;
     signal(SIGTERM, stop);
-    signal(SIGHUP, stop);
+    if (signal(SIGHUP, stop) == SIG_IGN) /* as under nohup */
+        signal(SIGHUP, SIG_IGN);
     signal(SIGQUIT, stop);
     signal(SIGINT, shrug);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    Command command = {.input = argv[2], .path = argv[3], .argv = argv + 4};
     protocol_ready(replies);
     protocol_send(replies);
     for (Request request; protocol_next(&request, 0);) {
         Totals totals = {0};
         do
-            run_once(argv[2], argv + 3, request.keep_output ? STDOUT_FILENO : timed_output, &totals);
-        while (!totals.status && !totals.exec_error && totals.wall < request.at_least_ns);
-        reply(&totals, replies);
+            run_once(&command, request.keep_output ? STDOUT_FILENO : timed_output, &totals);
+        while (!has_failed(&totals) && totals.wall < request.at_least_ns);
+        if (has_failed(&totals))
+            write_failure(&totals, replies);
+        else
+            write_times(&totals, replies);
+        protocol_send(replies);
     }
     return 0;
 }

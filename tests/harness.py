@@ -119,6 +119,20 @@ class Home:
         self.conf(f"scenarios/{name}", json.dumps({"worker": f"{sys.executable} -SE {self / name}.py", **keys}))
         return name
 
+    def variant(self, name, nanoseconds, ready=""):
+        """As scripted, but in shell, as a comparison starts hundreds. NANOSECONDS is arithmetic on its count n."""
+        self.write(
+            name,
+            f"""\
+            printf 'ready{ready}\\n' >&4
+            echo >> {name}.count
+            n=$(wc -l < {name}.count)
+            while read -r _ <&3; do printf 'done\\twall_ns=%s\\tcpu_ns=0\\n' $(({nanoseconds})) >&4; done
+            """,
+        )
+        self.conf(f"scenarios/{name}", f"worker: sh {name}")
+        return name
+
     def study(self, name, scenarios, blocks=21, length=20, value=lambda scenario, block, order: 1000 + order):
         """A plain CSV file. SCENARIOS are the leading cells: context, condition, scenario and threads."""
         lines = ["context,condition,scenario,threads,execution,session,order,wall_ns"]

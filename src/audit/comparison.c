@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "audit/facts.h"
+#include "audit/judge.h"
 #include "audit/metric.h"
 #include "base/doubles.h"
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "plan/resolve.h"
+#include "record/notes.h"
 #include "stats/ordering.h"
 #include "stats/summary.h"
 
@@ -19,7 +21,7 @@ static void pair_free(Pair *pair)
     g_free(pair);
 }
 
-static Comparison *comparison_new(const CompareSettings *settings)
+static Comparison *comparison_new(const CompareSettings *settings, GPtrArray *notes)
 {
     Comparison *comparison = g_new(Comparison, 1);
     *comparison = (Comparison){
@@ -35,6 +37,7 @@ static Comparison *comparison_new(const CompareSettings *settings)
         .rounds = g_ptr_array_new_with_free_func((GDestroyNotify)rounds_free),
         .pairs = g_ptr_array_new_with_free_func((GDestroyNotify)pair_free),
         .dropped = g_ptr_array_new_with_free_func(g_free),
+        .notes = notes,
         .context = g_ptr_array_new_with_free_func(g_free),
     };
     return comparison;
@@ -47,6 +50,7 @@ void comparison_free(Comparison *comparison)
     g_ptr_array_unref(comparison->pairs);
     g_ptr_array_unref(comparison->rounds);
     g_ptr_array_unref(comparison->dropped);
+    g_ptr_array_unref(comparison->notes);
     g_ptr_array_unref(comparison->context);
     g_free(comparison->detail);
     g_free(comparison);
@@ -113,26 +117,26 @@ static void gather(const Comparison *comparison, Pair *pair)
         lists[i] = doubles_new();
     g_auto(Sequence) sequence;
     sequence_init(&sequence);
-    double clock_step = NAN;
+    pair->clock_step = NAN;
     for (guint round = 0; round < pair->rounds->count; round++) {
         if (spoiler(comparison, pair->rounds, round) >= 0)
             continue;
         const Run *a = rounds_run(pair->rounds, round, 0);
         const Run *b = rounds_run(pair->rounds, round, pair->variant);
         double difference = comparison->design == DESIGN_FIXED ? b->value - a->value : b->value / a->value - 1;
-        if (comparison->design == DESIGN_SEQUENTIAL)
-            sequence_add(&sequence, a->value, b->value);
+        sequence_add(&sequence, a->value, b->value);
         g_array_append_val(pair->differences, difference);
         g_array_append_val(pair->kept, round);
         g_array_append_val(lists[BASELINE], a->value);
         g_array_append_val(lists[CANDIDATE], b->value);
         g_array_append_vals(lists[NUMBER], &(double){abs(a->block->execution)}, 1);
         g_array_append_val(lists[b->block->session < a->block->session ? RAN_FIRST : RAN_SECOND], difference);
-        pair->resolution = common_step(common_step(pair->resolution, a->value), b->value);
-        clock_step = fmax(clock_step, comparison->metric == COMPARE_WALL ? a->block->clock_step : NAN);
+        pair->common_step = common_step(common_step(pair->common_step, a->value), b->value);
+        if (comparison->metric == COMPARE_WALL)
+            pair->clock_step = fmax(pair->clock_step, fmax(a->block->clock_step, b->block->clock_step));
     }
-    pair->evidence = sequence_evidence(&sequence, comparison->rule.alpha);
-    pair->resolution = fmax(pair->resolution, clock_step);
+    pair->evidence = sequence_evidence(&sequence, &comparison->rule);
+    pair->resolution = fmax(pair->common_step, pair->clock_step);
     pair->medians[0] = median_of(lists[BASELINE]);
     pair->medians[1] = median_of(lists[CANDIDATE]);
     pair->when_first = median_of(lists[RAN_FIRST]);
@@ -142,80 +146,82 @@ static void gather(const Comparison *comparison, Pair *pair)
         g_array_unref(lists[i]);
 }
 
-static Interval interval_by_order(const Pair *pair, double alpha)
+static Outputs compare_outputs(const Pair *pair)
 {
-    g_autoptr(GHashTable) by_order =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < pair->kept->len; i++) {
-        g_autoptr(GString) order = g_string_new(NULL);
-        for (guint variant = 0; variant < pair->rounds->variants; variant++)
-            g_string_append_printf(
-                order, "%d ", rounds_run(pair->rounds, g_array_index(pair->kept, guint, i), variant)->block->session);
-        if (!g_hash_table_contains(by_order, order->str))
-            g_hash_table_insert(by_order, g_strdup(order->str), doubles_new());
-        g_array_append_val(g_hash_table_lookup(by_order, order->str), g_array_index(pair->differences, double, i));
+    Facts a = facts_of(pair_series(pair, SIDE_A));
+    Facts b = facts_of(pair_series(pair, SIDE_B));
+    if (!a.hashes || !b.hashes)
+        return OUTPUTS_UNKNOWN;
+    return a.first_hash == b.first_hash && a.hashes + b.hashes == 2 ? OUTPUTS_SAME : OUTPUTS_DIFFER;
+}
+
+static LeftWork left_work_of(const Record *record, const Scenario *variant)
+{
+    const char *noted = notes_value(record->declarations, NOTE_LEFT, variant->name);
+    double seconds = 0;
+    if (!noted)
+        return (LeftWork){0};
+    return (LeftWork){TRUE, parse_number(noted, &seconds) ? seconds : INFINITY, g_str_equal(noted, "busy")};
+}
+
+static gboolean same_settings(const Scenario *a, const Scenario *b)
+{
+    g_autofree char *ours = a->env ? g_strjoinv("\n", a->env) : NULL;
+    g_autofree char *theirs = b->env ? g_strjoinv("\n", b->env) : NULL;
+    return g_strcmp0(ours, theirs) == 0 && g_strcmp0(a->input, b->input) == 0 && a->size == b->size;
+}
+
+/* The work is declared; or it is taken to be the same if the same settings gave the same output. */
+static double work_ratio_of(const Pair *pair, const Scenario *a, const Scenario *b)
+{
+    Work ours = scenario_work(a);
+    Work theirs = scenario_work(b);
+    if (ours.samples > 0 && theirs.samples > 0)
+        return theirs.samples / ours.samples;
+    if (ours.flops > 0 && theirs.flops > 0)
+        return theirs.flops / ours.flops;
+    if (ours.bytes > 0 && theirs.bytes > 0)
+        return theirs.bytes / ours.bytes;
+    return pair->outputs == OUTPUTS_SAME && same_settings(a, b) ? 1 : NAN;
+}
+
+/* What only a record knows of a pair. */
+static void describe_recorded(Pair *pair, const Record *record, const Scenario *a, const Scenario *b)
+{
+    const Scenario *sides[] = {a, b};
+    const char *whole_outputs[SIDE_COUNT];
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
+        pair->labels[side] = text_or(sides[side]->label, pair->labels[side]);
+        pair->left[side] = left_work_of(record, sides[side]);
+        whole_outputs[side] = notes_value(record->declarations, NOTE_OUTPUT, sides[side]->name);
     }
-    g_autoptr(GArray) medians = doubles_new();
-    g_autoptr(GList) groups = g_hash_table_get_values(by_order);
-    for (const GList *group = groups; group; group = group->next)
-        g_array_append_vals(medians, &(double){median_of(group->data)}, 1);
-    return interval_fixed(doubles_of(medians), medians->len, alpha);
+    if (whole_outputs[SIDE_A] && whole_outputs[SIDE_B] && !g_str_equal(whole_outputs[SIDE_A], whole_outputs[SIDE_B]))
+        pair->outputs = OUTPUTS_DIFFER;
+    pair->group = a->group;
+    pair->timed_unalike = !a->command != !b->command;
+    pair->work_ratio = work_ratio_of(pair, a, b);
 }
 
-static void judge_fixed(const Comparison *comparison, Pair *pair)
+/* The group's variants are the RECORD's scenarios from FIRST on. A CSV file has no record. */
+static void add_pairs(Comparison *comparison, const Rounds *rounds, const Record *record, guint first)
 {
-    const double *differences = doubles_of(pair->differences);
-    guint count = pair->differences->len;
-    pair->primary = interval_fixed(differences, count, comparison->rule.alpha);
-    /* Six orders cannot give more than 96.9%, so a suite's shared alpha applies to the primary interval alone. */
-    pair->sensitivity = interval_by_order(pair, comparison->alpha);
-    pair->hodges_lehmann = interval_hodges_lehmann(differences, count, comparison->rule.alpha);
-    pair->margin = comparison->margin_time > 0 ? comparison->margin_time * 1e9
-                                               : fmax(comparison->rule.margin * pair->medians[0], 0);
-    for (guint i = 0; i < count; i++)
-        pair->below_resolution += fabs(differences[i]) < pair->resolution;
-    pair->has_verdict = !comparison->is_void && pair->rounds->count >= comparison->planned_blocks;
-    if (!pair->has_verdict)
-        return;
-    Call call = interval_call(&pair->primary, pair->margin);
-    pair->call = call == interval_call(&pair->sensitivity, pair->margin) ? call : CALL_UNRESOLVED;
-    Requirement requirement = comparison->rule.requirement;
-    Proof proof = requirement_shown(requirement, pair->primary.low, pair->primary.high, pair->margin);
-    if (proof == requirement_shown(requirement, pair->sensitivity.low, pair->sensitivity.high, pair->margin))
-        pair->proof = proof;
-    if (count < pair->rounds->count && requirement != REQUIRE_NOTHING)
-        pair->proof = PROOF_REFUTED;
-}
-
-static void judge_sequential(const Comparison *comparison, Pair *pair)
-{
-    pair->margin = comparison->rule.margin;
-    pair->has_verdict = !comparison->is_void;
-    if (pair->has_verdict &&
-        (comparison->state == EVENT_FINISHED || sequential_settled(&pair->evidence, &comparison->rule, 0))) {
-        pair->call = sequential_call(&pair->evidence, &comparison->rule);
-        pair->proof = sequential_proof(&pair->evidence, &comparison->rule);
-    }
-}
-
-static void add_pairs(Comparison *comparison, const Rounds *rounds, Scenario *const *variants)
-{
-    Facts first = facts_of(rounds->series[0]);
     for (guint variant = 1; variant < rounds->variants; variant++) {
         Pair *pair = g_new(Pair, 1);
-        *pair = (Pair){rounds, variant, variants ? variants[0]->group : NULL, .differences = doubles_new(),
-                       .kept = g_array_new(FALSE, FALSE, sizeof(guint))};
-        for (int side = 0; side < 2; side++)
-            pair->labels[side] = text_or(variants ? variants[side ? variant : 0]->label : NULL,
-                                         rounds->series[side ? variant : 0]->id.scenario);
-        pair->declared = variant == 1 || comparison->design == DESIGN_SEQUENTIAL;
-        pair->timed_unalike = variants && !variants[0]->command != !variants[variant]->command;
-        Facts own = facts_of(rounds->series[variant]);
-        pair->outputs_differ =
-            first.hashes && own.hashes && (first.first_hash != own.first_hash || first.hashes + own.hashes > 2);
+        *pair = (Pair){
+            .rounds = rounds,
+            .variant = variant,
+            .labels = {rounds->series[0]->id.scenario, rounds->series[variant]->id.scenario},
+            .declared = variant == 1 || comparison->design == DESIGN_SEQUENTIAL,
+            .differences = doubles_new(),
+            .kept = g_array_new(FALSE, FALSE, sizeof(guint)),
+            .work_ratio = NAN,
+        };
+        pair->outputs = compare_outputs(pair);
+        if (record)
+            describe_recorded(pair, record, record->plan->scenarios->pdata[first],
+                              record->plan->scenarios->pdata[first + variant]);
         gather(comparison, pair);
-        (comparison->design == DESIGN_FIXED ? judge_fixed : judge_sequential)(comparison, pair);
-        pair->call = comparison->is_void ? CALL_VOID : pair->call;
+        judge_pair(comparison, pair);
         g_ptr_array_add(comparison->pairs, pair);
     }
 }
@@ -223,13 +229,15 @@ static void add_pairs(Comparison *comparison, const Rounds *rounds, Scenario *co
 Comparison *comparison_of_record(const Record *record)
 {
     const Plan *plan = record->plan;
-    Comparison *comparison = comparison_new(&plan->compare);
+    Comparison *comparison = comparison_new(&plan->compare, notes_for_people(record->declarations));
     comparison->plan = plan;
     comparison->rule = plan_stopping_rule(plan);
     comparison->planned_blocks = plan->compare.orders ? g_strv_length(plan->compare.orders) : 0;
     comparison->state = record_state(record)->state;
-    comparison->detail = g_strdup(text_or(record_state(record)->detail, ""));
-    comparison->is_void = comparison->state == EVENT_FAILED;
+    comparison->detail = rounds_void_reason(record);
+    comparison->is_void = comparison->detail != NULL;
+    if (!comparison->is_void)
+        comparison->detail = g_strdup(text_or(record_state(record)->detail, ""));
     for (guint first = 0; first < plan->scenarios->len; first += plan_group_size(plan, first)) {
         Rounds *rounds = rounds_of_record(record, first);
         g_ptr_array_add(comparison->rounds, rounds);
@@ -237,11 +245,13 @@ Comparison *comparison_of_record(const Record *record)
     }
     guint first = 0;
     FOR_EACH (Rounds, rounds, comparison->rounds) {
-        add_pairs(comparison, rounds, (Scenario *const *)plan->scenarios->pdata + first);
+        add_pairs(comparison, rounds, record, first);
         first += rounds->variants;
     }
     FOR_EACH (char, declaration, record->declarations)
-        g_ptr_array_add(comparison->context, g_strdup(declaration));
+        if (note_is(declaration, NOTE_HARDWARE) || note_is(declaration, NOTE_COMMIT) ||
+            note_is(declaration, NOTE_INPUT))
+            g_ptr_array_add(comparison->context, g_strdup(declaration));
     return comparison;
 }
 
@@ -290,7 +300,7 @@ Comparison *comparison_of_study(const Study *study, const char *const *names, co
                               : NULL;
     if (!rounds)
         return NULL;
-    Comparison *comparison = comparison_new(settings);
+    Comparison *comparison = comparison_new(settings, g_ptr_array_new());
     comparison->unit = rounds->series[0]->unitless ? UNIT_PLAIN : comparison->unit;
     g_ptr_array_add(comparison->rounds, rounds);
     list_dropped(comparison, rounds);
@@ -302,33 +312,41 @@ Comparison *comparison_of_study(const Study *study, const char *const *names, co
             comparison->context,
             g_strdup_printf("The file skips %s. If those were left out for their results, the verdict does not hold.",
                             format_counted(numbers - (int)rounds->count, "block number").s));
-    add_pairs(comparison, rounds, NULL);
+    add_pairs(comparison, rounds, NULL, 0);
     return comparison;
 }
 
 Proof comparison_proof(const Comparison *comparison)
 {
-    Proof overall = PROOF_PROVED;
+    gboolean covers_all = !comparison->plan || plan_check_requirement(comparison->plan, NULL);
+    Proof overall = covers_all && comparison->state == EVENT_FINISHED ? PROOF_PROVED : PROOF_UNDECIDED;
     FOR_EACH (Pair, pair, comparison->pairs)
         if (pair->declared && overall != PROOF_REFUTED && pair->proof != PROOF_PROVED)
             overall = pair->proof;
     return overall;
 }
 
-static gboolean any_outputs_differ(const Comparison *comparison)
+/* Whether the pair fails for another reason than its verdict. Too close to call is not the same as not measured. */
+static gboolean has_failed(const Comparison *comparison, const Pair *pair)
 {
-    FOR_EACH (Pair, pair, comparison->pairs)
-        if (pair->outputs_differ)
-            return TRUE;
-    return FALSE;
+    if (comparison->same_output && pair->outputs != OUTPUTS_SAME && (pair->declared || pair->outputs == OUTPUTS_DIFFER))
+        return TRUE;
+    if (!pair->declared)
+        return FALSE;
+    if (!pair->has_verdict || pair->differences->len == 0)
+        return TRUE;
+    size_t k = comparison->design == DESIGN_FIXED ? pair->primary.k : pair->evidence.k;
+    gboolean undecided = comparison->rule.requirement != REQUIRE_NOTHING && pair->proof == PROOF_UNDECIDED;
+    return undecided && (k == 0 || pair->doubt == DOUBT_LEFT_BY_A || pair->doubt == DOUBT_LEFT_BY_B);
 }
 
 int comparison_status(const Comparison *comparison)
 {
     static const int by_proof[] = {[PROOF_PROVED] = 0, [PROOF_REFUTED] = 3, [PROOF_UNDECIDED] = 4};
-    if (comparison->is_void || (comparison->same_output && any_outputs_differ(comparison)))
+    if (comparison->state != EVENT_FINISHED)
         return ERROR_RUN;
-    if (comparison->rule.requirement != REQUIRE_NOTHING)
-        return by_proof[comparison_proof(comparison)];
-    return comparison->state == EVENT_FINISHED ? 0 : ERROR_RUN;
+    FOR_EACH (Pair, pair, comparison->pairs)
+        if (has_failed(comparison, pair))
+            return ERROR_RUN;
+    return comparison->rule.requirement == REQUIRE_NOTHING ? 0 : by_proof[comparison_proof(comparison)];
 }

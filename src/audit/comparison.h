@@ -4,6 +4,27 @@
 #include "record/rounds.h"
 #include "report/document.h"
 
+/* Why a pair has no call, or its requirement no proof. */
+typedef enum {
+    DOUBT_NOISE, /* the interval itself does not say */
+    DOUBT_BLOCKS,
+    DOUBT_STALLS,
+    DOUBT_TOTAL,
+    DOUBT_ORDER,
+    DOUBT_CLOCK,
+    DOUBT_LEFT_BY_A,
+    DOUBT_LEFT_BY_B,
+} Doubt;
+
+/* What a command left running when it exited. */
+typedef struct {
+    gboolean any;
+    double seconds; /* until that ended; infinite if it did not while it was watched */
+    gboolean busy;  /* it was still computing then */
+} LeftWork;
+
+typedef enum { OUTPUTS_UNKNOWN, OUTPUTS_SAME, OUTPUTS_DIFFER } Outputs;
+
 /* One variant against the first of its group. */
 typedef struct {
     const Rounds *rounds;
@@ -14,19 +35,29 @@ typedef struct {
     GArray *differences;   /* of double, by kept block: B - A when fixed, and B/A - 1 when sequential */
     GArray *kept;          /* of guint: the round of each */
     double medians[2];
-    Evidence evidence;                             /* sequential */
+    Evidence evidence;                             /* of a fixed design, only the total and the stalls are used */
     Interval primary, sensitivity, hodges_lehmann; /* fixed */
     double margin;                                 /* in the unit of the differences; 0 for none */
     double drift;                                  /* Spearman's rho against the block's number */
     double when_first, when_second; /* the median difference when this variant ran before the first one, and after */
-    double resolution;
+    double common_step, clock_step; /* that all the values are multiples of, and that the worker reported */
+    double resolution;              /* the greater of those */
     guint below_resolution;
     Call call;
     Proof proof;
+    Doubt doubt;
+    gboolean by_total;    /* the call is the total's, and the typical run does not show as much */
     gboolean has_verdict; /* not while a fixed design is incomplete, nor when void */
-    gboolean outputs_differ;
+    Outputs outputs;
+    double work_ratio; /* B's work in a run over A's; NaN if that is not known */
+    LeftWork left[SIDE_COUNT];
     gboolean timed_unalike; /* one is a whole process, and the other an operation inside one */
 } Pair;
+
+static inline const Series *pair_series(const Pair *pair, Side side)
+{
+    return pair->rounds->series[side == SIDE_A ? 0 : pair->variant];
+}
 
 typedef struct {
     const Plan *plan; /* NULL for a CSV file */
@@ -44,6 +75,7 @@ typedef struct {
     GPtrArray *rounds; /* of each group */
     GPtrArray *pairs;
     GPtrArray *dropped; /* a line for each dropped block */
+    GPtrArray *notes;   /* sentences from the run for the user */
     GPtrArray *context; /* lines on the machine, commits and inputs */
 } Comparison;
 

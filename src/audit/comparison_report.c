@@ -2,6 +2,7 @@
 
 #include "audit/facts.h"
 #include "audit/metric.h"
+#include "audit/remarks.h"
 #include "audit/verdicts.h"
 #include "base/each.h"
 #include "base/text.h"
@@ -22,41 +23,49 @@ static double shown_if(gboolean shown, double number)
     return shown ? number : NAN;
 }
 
+static const TableColumn pair_columns[] = {
+    {"group", .traits = TRAIT_TEXT},
+    {"baseline", .traits = TRAIT_TEXT},
+    {"variant", .traits = TRAIT_TEXT},
+    {"verdict", .traits = TRAIT_TEXT},
+    {"requirement", .traits = TRAIT_TEXT},
+    {"declared", .traits = TRAIT_FLAG},
+    {"outputs_differ", .traits = TRAIT_FLAG},
+    {.name = "blocks"},
+    {.name = "estimate"},
+    {.name = "low"},
+    {.name = "high"},
+    {.name = "k"},
+    {.name = "coverage"},
+    {.name = "margin"},
+    {.name = "total_ratio"},
+    {.name = "baseline_median"},
+    {.name = "variant_median"},
+    {.name = "spearman"},
+    {.name = "when_first"},
+    {.name = "when_second"},
+    {.name = "sensitivity_low"},
+    {.name = "sensitivity_high"},
+    {.name = "sensitivity_coverage"},
+    {.name = "hodges_lehmann"},
+    {.name = "hodges_lehmann_low"},
+    {.name = "hodges_lehmann_high"},
+    {.name = "resolution"},
+    {.name = "below_resolution"},
+    {"sentence", .traits = TRAIT_TEXT},
+    {.name = "total_low"},
+    {.name = "total_high"},
+    {.name = "baseline_stalls"},
+    {.name = "baseline_stall_median"},
+    {.name = "variant_stalls"},
+    {.name = "variant_stall_median"},
+    {"by_total", .traits = TRAIT_FLAG},
+    {0},
+};
+
 Table *comparison_table(const Comparison *comparison)
 {
-    static const TableColumn columns[] = {
-        {"group", .traits = TRAIT_TEXT},
-        {"baseline", .traits = TRAIT_TEXT},
-        {"variant", .traits = TRAIT_TEXT},
-        {"verdict", .traits = TRAIT_TEXT},
-        {"requirement", .traits = TRAIT_TEXT},
-        {"declared", .traits = TRAIT_FLAG},
-        {"outputs_differ", .traits = TRAIT_FLAG},
-        {.name = "blocks"},
-        {.name = "estimate"},
-        {.name = "low"},
-        {.name = "high"},
-        {.name = "k"},
-        {.name = "coverage"},
-        {.name = "margin"},
-        {.name = "total_ratio"},
-        {.name = "baseline_median"},
-        {.name = "variant_median"},
-        {.name = "spearman"},
-        {.name = "when_first"},
-        {.name = "when_second"},
-        {.name = "sensitivity_low"},
-        {.name = "sensitivity_high"},
-        {.name = "sensitivity_coverage"},
-        {.name = "hodges_lehmann"},
-        {.name = "hodges_lehmann_low"},
-        {.name = "hodges_lehmann_high"},
-        {.name = "resolution"},
-        {.name = "below_resolution"},
-        {"sentence", .traits = TRAIT_TEXT},
-        {0},
-    };
-    Table *table = table_with(NULL, columns);
+    Table *table = table_with(NULL, pair_columns);
     gboolean fixed = comparison->design == DESIGN_FIXED;
     FOR_EACH (Pair, pair, comparison->pairs) {
         const Evidence *ratios = &pair->evidence;
@@ -69,7 +78,7 @@ Table *comparison_table(const Comparison *comparison)
                                  (double)main.k,
                                  main.coverage,
                                  pair->margin,
-                                 1 + ratios->total,
+                                 1 + ratios->total.change,
                                  pair->medians[0],
                                  pair->medians[1],
                                  pair->drift,
@@ -85,12 +94,18 @@ Table *comparison_table(const Comparison *comparison)
         table_text(table, pair->labels[1]);
         table_text(table, pair->has_verdict || comparison->is_void ? call_names[pair->call] : NULL);
         table_text(table, comparison->rule.requirement && pair->declared ? proof_names[pair->proof] : NULL);
-        TABLE_NUMBERS(table, pair->declared, pair->outputs_differ, pair->differences->len);
+        TABLE_NUMBERS(table, pair->declared, pair->outputs == OUTPUTS_DIFFER, pair->differences->len);
         for (size_t i = 0; i < G_N_ELEMENTS(either); i++)
             table_number(table, shown_if(pair->has_verdict, either[i]));
         for (size_t i = 0; i < G_N_ELEMENTS(fixed_only); i++)
             table_number(table, shown_if(pair->has_verdict && fixed, fixed_only[i]));
         table_text(table, sentence);
+        const Stalls *stalls = ratios->stalls;
+        const double of_total[] = {1 + ratios->total.low, 1 + ratios->total.high,       (double)stalls[SIDE_A].count,
+                                   stalls[SIDE_A].median, (double)stalls[SIDE_B].count, stalls[SIDE_B].median,
+                                   pair->by_total};
+        for (size_t i = 0; i < G_N_ELEMENTS(of_total); i++)
+            table_number(table, shown_if(pair->has_verdict && isfinite(of_total[i]), of_total[i]));
     }
     return table;
 }
@@ -211,9 +226,8 @@ void comparison_write_json(GString *out, const Comparison *comparison)
     table_text(head, remarks);
     table_text(head, design_names[comparison->design]);
     table_text(head, compare_metric_names[comparison->metric]);
-    table_text(head, comparison->is_void
-                         ? "void"
-                         : event_names[MAX(comparison->state, EVENT_FINISHED) + (comparison->state < EVENT_FINISHED)]);
+    Event ending = comparison->state >= EVENT_FINISHED ? comparison->state : EVENT_STOPPED;
+    table_text(head, comparison->is_void ? "void" : event_names[ending]);
     table_text(head, requirement ? requirement_names[requirement] : NULL);
     table_text(head, requirement ? proof_names[comparison_proof(comparison)] : NULL);
     table_number(head, comparison->alpha);
@@ -253,7 +267,7 @@ static Table *changes_table(const Comparison *comparison)
         table_text(table, comparison->rule.requirement && pair->declared ? proof_names[pair->proof] : NULL);
         TABLE_NUMBERS(table, pair->differences->len, fixed ? pair->primary.median : pair->evidence.median,
                       fixed ? pair->primary.low : pair->evidence.low, fixed ? pair->primary.high : pair->evidence.high,
-                      pair->evidence.total);
+                      pair->evidence.total.change);
     }
     return table;
 }
@@ -262,14 +276,19 @@ char *comparison_details(const Comparison *comparison, const Pair *pair)
 {
     Unit unit = difference_unit(comparison);
     GString *text = g_string_new(NULL);
-    if (comparison->design == DESIGN_SEQUENTIAL) {
-        text_list_add(text, "\n", "Total, all of %s's runs against all of %s's: %s.", pair->labels[1], pair->labels[0],
-                      format_value(unit, pair->evidence.total).s);
-    } else {
+    const TotalChange *total = &pair->evidence.total;
+    g_string_printf(text, "Total, all of %s's runs against all of %s's: %s", pair->labels[1], pair->labels[0],
+                    format_value(UNIT_CHANGE, total->change).s);
+    if (isfinite(total->high) && total->low > -1)
+        g_string_append_printf(text, " (%s to %s)", format_value(UNIT_CHANGE, total->low).s,
+                               format_value(UNIT_CHANGE, total->high).s);
+    g_string_append_c(text, '.');
+    if (comparison->design == DESIGN_FIXED && pair->sensitivity.k > 0)
         text_list_add(text, "\n", "Sensitivity, over the medians of %s: %s to %s (coverage %s).",
                       format_counted((double)pair->sensitivity.n, "order").s,
                       format_value(unit, pair->sensitivity.low).s, format_value(unit, pair->sensitivity.high).s,
                       format_share(pair->sensitivity.coverage).s);
+    if (comparison->design == DESIGN_FIXED) {
         text_list_add(text, "\n", "Hodges-Lehmann, which assumes symmetry: %s (%s to %s).",
                       format_value(unit, pair->hodges_lehmann.median).s, format_value(unit, pair->hodges_lehmann.low).s,
                       format_value(unit, pair->hodges_lehmann.high).s);
@@ -358,7 +377,7 @@ Figure *comparison_narrowing(const Comparison *comparison, const Pair *pair)
         sequence_add(&sequence, 1, 1 + g_array_index(pair->differences, double, i));
         if ((count - 1 - i) % (count / MOST_INTERVALS + 1))
             continue;
-        Evidence evidence = sequence_evidence(&sequence, comparison->rule.alpha);
+        Evidence evidence = sequence_evidence(&sequence, &comparison->rule);
         trace_add(traces[0], i + 1, evidence.median);
         trace_add(traces[1], i + 1, evidence.high);
         trace_add(traces[2], i + 1, evidence.low);

@@ -11,7 +11,7 @@ void comparison_write_json(GString *out, const Comparison *comparison);
 /* The answer, and then the details. COMMAND, if not NULL, makes it again. */
 Document *comparison_report(const Comparison *comparison, const char *command);
 
-/* The total, or the sensitivity interval; then position and drift. A line each. */
+/* The total, a fixed design's other intervals, position and drift. A line each. */
 char *comparison_details(const Comparison *comparison, const Pair *pair);
 
 /* The differences as they arrived, against zero and the margin. */

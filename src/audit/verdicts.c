@@ -1,6 +1,7 @@
 #include "audit/verdicts.h"
 
 #include "audit/facts.h"
+#include "audit/remarks.h"
 #include "audit/wording.h"
 #include "base/each.h"
 #include "base/text.h"
@@ -26,8 +27,13 @@ Evidence verdict_change(const Comparison *comparison, const Pair *pair)
     double base = pair->medians[0];
     if (comparison->design == DESIGN_SEQUENTIAL)
         return pair->evidence;
-    return (Evidence){interval->n,          interval->k,           interval->median / base,
-                      interval->low / base, interval->high / base, NAN};
+    Evidence change = pair->evidence;
+    change.blocks = interval->n;
+    change.k = interval->k;
+    change.median = interval->median / base;
+    change.low = interval->low / base;
+    change.high = interval->high / base;
+    return change;
 }
 
 /* "95% interval 1.6 to 2.5%, 24 blocks". SIGN is -1 to give a fall as positive sizes, and 0 to keep the signs. */
@@ -57,17 +63,43 @@ static Short size_words(const Comparison *comparison, const Pair *pair)
     return pair->medians[0] > 0 ? format_short("%s (%s)", size.s, share.s) : size;
 }
 
-static Short margin_words(const Comparison *comparison, const Pair *pair)
+Short verdict_margin(const Comparison *comparison, const Pair *pair)
 {
     return comparison->margin_time > 0 ? format_value(UNIT_NS, pair->margin) : format_percent(comparison->rule.margin);
 }
 
 static gboolean total_contradicts(const Comparison *comparison, const Pair *pair)
 {
+    Evidence change = verdict_change(comparison, pair);
+    double total = change.total.change;
+    double margin = comparison->design == DESIGN_FIXED ? pair->margin / pair->medians[SIDE_A] : pair->margin;
+    if (comparison->design == DESIGN_FIXED && pair->doubt == DOUBT_TOTAL)
+        return isfinite(total);
+    gboolean typical_differs = total * change.median < 0 || fabs(change.median) < margin;
+    return change.k > 0 && fabs(total) >= margin && typical_differs && (total > change.high || total < change.low);
+}
+
+/* "B is 63% slower than A in total (99% interval 20 to 110%, 360 blocks), though its typical run is 30% faster." */
+static char *total_sentence(const Comparison *comparison, const Pair *pair)
+{
     const Evidence *evidence = &pair->evidence;
-    return comparison->design == DESIGN_SEQUENTIAL && evidence->k > 0 && fabs(evidence->total) >= pair->margin &&
-           (evidence->total * evidence->median < 0 || fabs(evidence->median) < pair->margin) &&
-           (evidence->total > evidence->high || evidence->total < evidence->low);
+    const TotalChange *total = &evidence->total;
+    gboolean less = pair->call == CALL_FASTER;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s is %s %s than %s in total (%s interval from %s", pair->labels[SIDE_B],
+                    format_share(fabs(total->change)).s, direction(comparison, less), pair->labels[SIDE_A],
+                    format_percent(1 - comparison->rule.alpha * comparison->rule.total_share).s,
+                    format_share(less ? -total->high : total->low).s);
+    if (isfinite(total->high))
+        g_string_append_printf(text, " to %s", format_share(less ? -total->low : total->high).s);
+    g_string_append_printf(text, ", %s), though its typical run is ",
+                           format_counted(pair->differences->len, "block").s);
+    if (evidence->low > 0 || evidence->high < 0)
+        g_string_append_printf(text, "%s %s.", format_share(fabs(evidence->median)).s,
+                               direction(comparison, evidence->median < 0));
+    else
+        g_string_append_printf(text, "not shown to differ (%s).", format_value(UNIT_CHANGE, evidence->median).s);
+    return g_string_free(text, FALSE);
 }
 
 static char *no_verdict(const Comparison *comparison, const Pair *pair)
@@ -82,6 +114,8 @@ char *verdict_sentence(const Comparison *comparison, const Pair *pair)
 {
     if (!pair->has_verdict)
         return no_verdict(comparison, pair);
+    if (pair->by_total)
+        return total_sentence(comparison, pair);
     const char *a = pair->labels[0];
     const char *b = pair->labels[1];
     int sign = (pair->call == CALL_SLOWER) - (pair->call == CALL_FASTER);
@@ -90,12 +124,12 @@ char *verdict_sentence(const Comparison *comparison, const Pair *pair)
         return g_strdup_printf("%s is %s %s than %s (%s).", b, size_words(comparison, pair).s,
                                direction(comparison, sign < 0), a, interval);
     if (pair->call == CALL_EQUIVALENT)
-        return g_strdup_printf("%s is equivalent to %s, within %s (%s).", b, a, margin_words(comparison, pair).s,
+        return g_strdup_printf("%s is equivalent to %s, within %s (%s).", b, a, verdict_margin(comparison, pair).s,
                                interval);
     if (total_contradicts(comparison, pair))
         return g_strdup_printf(
             "In total %s took %s %s %s than %s, but its typical run does not show that: unresolved (%s).", b,
-            format_share(fabs(pair->evidence.total)).s, pair->evidence.total > 0 ? "more" : "less",
+            format_share(fabs(pair->evidence.total.change)).s, pair->evidence.total.change > 0 ? "more" : "less",
             metric_words(comparison), a, interval);
     return g_strdup_printf("The difference between %s and %s is unresolved (%s).", b, a, interval);
 }
@@ -121,109 +155,12 @@ char *verdict_headline(const Comparison *comparison)
     return g_string_free(text, FALSE);
 }
 
-static const char *why_fixed_is_unresolved(const Pair *pair)
-{
-    if (pair->primary.k == 0)
-        return "there are too few blocks for an interval";
-    if (interval_call(&pair->primary, pair->margin) == CALL_UNRESOLVED)
-        return "the interval includes 0, which does not mean that they are equivalent";
-    if (pair->sensitivity.k == 0)
-        return "the blocks have too few distinct orders for the sensitivity interval; that takes three variants";
-    return "the interval over orders disagrees with the primary one, so the order of running may matter";
-}
-
-/* An interval narrows with the square root of the blocks. */
-static void add_sequential_cure(GString *text, const Comparison *comparison, const Pair *pair)
-{
-    const Evidence *evidence = &pair->evidence;
-    double size = fabs(evidence->median);
-    double room = comparison->rule.requirement || size < pair->margin ? fabs(pair->margin - size) : size;
-    double growth = pow((evidence->high - evidence->low) / 2 / room, 2);
-    double blocks = fmax(1.5 * growth * (double)evidence->blocks, comparison->rule.proof_blocks);
-    double block_seconds = 0;
-    for (guint variant = 0; variant < pair->rounds->variants; variant++)
-        block_seconds += facts_of(pair->rounds->series[variant]).block_seconds;
-    double margin = ceil(fmax(fmax(-evidence->low, evidence->high), fabs(evidence->total)) * 100 + 0.5) / 100;
-    if (blocks > (double)evidence->blocks && blocks < 1e6 && block_seconds > 0)
-        g_string_append_printf(text, " About %s would settle it: try --max-time %.0fs.",
-                               format_counted(blocks, "block").s, ceil(1.2 * blocks * block_seconds));
-    else if (evidence->k > 0)
-        g_string_append_printf(text,
-                               " A quieter machine, or --metric cpu, may settle it; so would accepting --margin %s.",
-                               format_percent(margin).s);
-}
-
-static void add_unresolved(GString *text, const Comparison *comparison, const Pair *pair)
-{
-    const Evidence *evidence = &pair->evidence;
-    text_list_add(text, "\n", "%s%s%s is unresolved because ", text_or(pair->group, ""), pair->group ? ": " : "",
-                  pair->labels[1]);
-    if (comparison->design == DESIGN_FIXED) {
-        g_string_append_printf(text, "%s. The sequential design, without --fixed, goes on until it is settled.",
-                               why_fixed_is_unresolved(pair));
-        return;
-    }
-    gboolean inside = evidence->low > -pair->margin && evidence->high < pair->margin;
-    g_string_append(text,
-                    comparison->state == EVENT_FINISHED ? "the time ran out while " : "it was interrupted while ");
-    if (sequential_call(evidence, &comparison->rule) != CALL_UNRESOLVED) {
-        g_string_append_printf(text, "it had fewer than the %d blocks that a verdict takes.",
-                               comparison->rule.least_blocks);
-        return;
-    }
-    if (evidence->k == 0)
-        g_string_append(text, "there were too few blocks for an interval.");
-    else if (inside && evidence->blocks < (size_t)comparison->rule.proof_blocks)
-        g_string_append_printf(text, "it had fewer than the %d blocks that equivalence takes.",
-                               comparison->rule.proof_blocks);
-    else if (inside || total_contradicts(comparison, pair))
-        g_string_append(text, "the totals disagreed with the typical run: some runs are much slower than the rest.");
-    else if (evidence->low > 0 || evidence->high < 0)
-        g_string_append_printf(text, "the interval excluded 0, but the difference lay too near the margin of %s.",
-                               format_percent(pair->margin).s);
-    else
-        g_string_append_printf(text, "the interval held both 0 and differences beyond the margin of %s.",
-                               format_percent(pair->margin).s);
-    add_sequential_cure(text, comparison, pair);
-}
-
-char *verdict_remarks(const Comparison *comparison)
-{
-    GString *text = g_string_new(NULL);
-    const StoppingRule *rule = &comparison->rule;
-    if (rule->requirement != REQUIRE_NOTHING && !comparison->is_void)
-        text_list_add(text, "\n", "The requirement '%s', with a margin of %s, is %s%s.",
-                      requirement_names[rule->requirement], margin_words(comparison, comparison->pairs->pdata[0]).s,
-                      proof_names[comparison_proof(comparison)],
-                      comparison->dropped->len ? ": a dropped block fails it" : "");
-    FOR_EACH (Pair, pair, comparison->pairs) {
-        if (pair->declared && pair->has_verdict && pair->call == CALL_UNRESOLVED && pair->proof == PROOF_UNDECIDED)
-            add_unresolved(text, comparison, pair);
-        else if (pair->declared && pair->has_verdict && comparison->design == DESIGN_SEQUENTIAL &&
-                 !sequential_precise(&pair->evidence, rule))
-            text_list_add(text, "\n", "The time ran out before the interval was within %s.",
-                          format_percent(rule->precision).s);
-        if (pair->timed_unalike && pair->declared)
-            text_list_add(text, "\n",
-                          "%s and %s are not timed alike: a command's time includes starting its process, and a "
-                          "scenario's does not.",
-                          pair->labels[0], pair->labels[1]);
-        if (pair->outputs_differ && (pair->declared || comparison->same_output))
-            text_list_add(text, "\n", "%s%sThe outputs of %s and %s differ, so they may not do the same work%s.",
-                          text_or(pair->group, ""), pair->group ? ": " : "", pair->labels[0], pair->labels[1],
-                          comparison->same_output ? "; --same-output fails on that" : "");
-    }
-    FOR_EACH (char, dropped, comparison->dropped)
-        if (comparison->design == DESIGN_FIXED)
-            text_list_add(text, "\n", "Dropped %s", dropped);
-    return g_string_free(text, FALSE);
-}
-
 char *verdict_scope(const Comparison *comparison)
 {
     const Pair *first = comparison->pairs->pdata[0];
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "The verdict is about the %s of the typical run", metric_words(comparison));
+    g_string_printf(text, "The verdict is about the %s of the typical run and of all runs together",
+                    metric_words(comparison));
     if (first->differences->len > 3)
         g_string_append_printf(text, ": slow runs rarer than 3 in %u may be unseen", first->differences->len);
     g_string_append(text, ". It does not cover cache residency, other metrics, or anything outside the timed region.");
@@ -237,12 +174,16 @@ char *verdict_scope(const Comparison *comparison)
 static char *compared_claim(const Comparison *comparison, const Pair *pair, double stated, gboolean *supported)
 {
     Evidence change = verdict_change(comparison, pair);
+    double total = change.total.change;
+    double low = pair->by_total ? change.total.low : change.low;
+    double high = pair->by_total ? change.total.high : change.high;
     /* A sequential interval holds whenever the run ended, with or without a call. */
-    gboolean holds = comparison->design == DESIGN_SEQUENTIAL && pair->has_verdict && pair->call == CALL_UNRESOLVED;
-    gboolean faster = pair->call == CALL_FASTER || (holds && change.high < 0 && change.total < 0);
-    double bound = faster ? -change.high : change.low;
+    gboolean holds = comparison->design == DESIGN_SEQUENTIAL && pair->has_verdict && pair->call == CALL_UNRESOLVED &&
+                     (pair->doubt == DOUBT_NOISE || pair->doubt == DOUBT_BLOCKS);
+    gboolean faster = pair->call == CALL_FASTER || (holds && high < 0 && total < 0);
+    gboolean differs = faster || pair->call == CALL_SLOWER || (holds && low > 0 && total > 0);
+    double bound = faster ? fmin(-high, -total) : fmin(low, total);
     g_autofree char *sentence = verdict_sentence(comparison, pair);
-    gboolean differs = faster || pair->call == CALL_SLOWER || (holds && change.low > 0 && change.total > 0);
     *supported = isnan(stated) ? pair->call != CALL_UNRESOLVED && pair->has_verdict : faster && bound >= stated;
     GString *claim = g_string_new(pair->group);
     g_string_append(claim, pair->group ? ": " : "");
@@ -253,10 +194,10 @@ static char *compared_claim(const Comparison *comparison, const Pair *pair, doub
     g_string_append(claim, sentence);
     if (differs && isfinite(bound))
         g_string_append_printf(claim, " The whole interval shows it at least %s %s.",
-                               format_share(floor(bound * 1000) / 1000).s, direction(comparison, faster));
+                               format_share(floor(bound * 1000 + 1e-9) / 1000).s, direction(comparison, faster));
     if (differs && isfinite(change.median) && comparison->metric != COMPARE_ENERGY) {
-        g_autofree char *both = wording_change(1 + change.median);
-        g_string_append_printf(claim, " Typically that is %s.", both);
+        g_autofree char *both = wording_change(1 + (pair->by_total ? total : change.median));
+        g_string_append_printf(claim, " %s that is %s.", pair->by_total ? "In total" : "Typically", both);
     }
     return g_string_free(claim, FALSE);
 }

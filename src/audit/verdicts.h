@@ -10,8 +10,8 @@ char *verdict_sentence(const Comparison *comparison, const Pair *pair);
 /* The answer for the whole comparison: the declared pairs' sentences, or for a suite a count of its verdicts. */
 char *verdict_headline(const Comparison *comparison);
 
-/* What must be said right after it: why it is unresolved, a requirement's fate, outputs that differ. A line each. */
-char *verdict_remarks(const Comparison *comparison);
+/* The margin as it was declared: "3%", or "50 us". */
+Short verdict_margin(const Comparison *comparison, const Pair *pair);
 
 /* What the verdict does and does not cover. */
 char *verdict_scope(const Comparison *comparison);

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/planning.h"
 #include "cli/reading.h"
+#include "plan/resolve.h"
 
 static const char APART[] =
     "results that were recorded apart never give a paired verdict; for what they do support, use: "
@@ -35,7 +36,8 @@ static Comparison *of_record(Record *record, const Arguments *arguments, GError 
         fail_input(error, "--require needs an explicit --margin, which for a saved comparison is the recorded one");
         return NULL;
     }
-    return comparison_of_record(record);
+    gboolean newly_required = asked->stop.requirement != recorded.stop.requirement;
+    return !newly_required || plan_check_requirement(plan, error) ? comparison_of_record(record) : NULL;
 }
 
 static Comparison *of_csv(const Study *study, const Arguments *arguments, GError **error)
@@ -44,11 +46,12 @@ static Comparison *of_csv(const Study *study, const Arguments *arguments, GError
     if (!plan || !planning_apply(plan, arguments, error))
         return NULL;
     CompareSettings *settings = &plan->compare;
-    if (settings->stop.requirement && (arguments->operands->len < 2 || !arguments_get(arguments, "margin"))) {
-        fail_input(error, "--require needs an explicit --margin, and the pair by name: compare --from FILE A B");
+    if (settings->stop.requirement && (arguments->operands->len != 2 || !arguments_get(arguments, "margin"))) {
+        fail_input(error, "--require needs an explicit --margin, and just the pair by name: compare --from FILE A B");
         return NULL;
     }
     const Series *first = study->series->pdata[0];
+    settings->metric = MAX(settings->metric, COMPARE_WALL);
     static const Metric metrics[] = {METRIC_WALL, METRIC_CPU, METRIC_ENERGY};
     for (int metric = COMPARE_ENERGY; metric >= COMPARE_WALL && !arguments_get(arguments, "metric"); metric--)
         settings->metric = metric_available(metrics[metric], first) ? metric : settings->metric;
@@ -99,6 +102,6 @@ int command_compare(const Arguments *arguments, GError **error)
     FOR_EACH (char, operand, arguments->operands)
         if (is_result(operand))
             return fail_input(error, "'%s' is not a command, and %s", operand, APART);
-    g_autoptr(Plan) plan = planning_compare(arguments, error);
+    g_autoptr(Plan) plan = planning_compare(arguments, NULL, error);
     return plan ? measuring_start(plan, arguments, error) : 1;
 }

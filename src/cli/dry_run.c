@@ -44,7 +44,7 @@ static void describe_comparison(Document *document, const Plan *plan)
     }
     document_add(document, PART_PARAGRAPH,
                  "A sequential design with a margin of %s. It takes at least %d blocks or %s, and at most %s%s.",
-                 format_percent(compare->stop.margin).s, compare->stop.least_blocks,
+                 format_percent(compare->stop.margin).s, compare->stop.proof_blocks,
                  format_seconds(compare->stop.least_time).s,
                  format_seconds(compare->stop.max_time > 0 ? compare->stop.max_time : compare->stop.budget).s,
                  compare->stop.max_time > 0 ? "" : format_short(" or %d blocks", compare->stop.least_blocks).s);
@@ -65,7 +65,7 @@ static void describe_grid(Document *document, const Plan *plan, gboolean fitted)
 
 gboolean dry_run(Plan *plan, Format format, GError **error)
 {
-    if (!plan_resolve(plan, error))
+    if (!plan_resolve(plan, error) || !plan_check_requirement(plan, error))
         return FALSE;
     gboolean fitted = plan_needs_trial(plan);
     plan_fit(plan, NULL);

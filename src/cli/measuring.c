@@ -106,7 +106,8 @@ static void tell_endings(const Record *record, gboolean quiet)
     g_autofree char *folder = text_shell_word(record->folder);
     if (record_state(record)->state == EVENT_STOPPED ||
         (record_state(record)->state == EVENT_FAILED && record->progress->len > 1))
-        output_remark("Complete it with: noisefloor run --resume %s", folder);
+        output_remark("Complete it with: noisefloor %s --resume %s", plan_compares(record->plan) ? "compare" : "run",
+                      folder);
     else if (!quiet && record_state(record)->state == EVENT_FINISHED)
         output_remark("Explore it with: noisefloor view %s", folder);
 }
@@ -116,8 +117,9 @@ static int measure(Record *record, const Arguments *arguments, Format format, do
     ProgressBar bar = {record, arguments_get(arguments, "quiet") != NULL,
                        isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0, .estimate = estimate,
                        .started = clock_now()};
+    gboolean extend = arguments_get(arguments, "resume") && arguments_get(arguments, "max-time");
     Audience audience = {&control, progress_tick, progress_event, &bar};
-    gboolean written = conduct_run(record, &audience, error);
+    gboolean written = conduct_run(record, extend, &audience, error);
     progress_clear(&bar);
     if (!written)
         return ERROR_RUN;
@@ -152,13 +154,17 @@ int measuring_start(Plan *plan, const Arguments *arguments, GError **error)
 static char *plan_text(const Plan *plan)
 {
     g_autoptr(Node) node = plan_to_node(plan);
-    static const char *const incidental[] = {"notes", "folder", "budget", "shrink"};
+    static const char *const incidental[] = {"notes", "folder", "budget", "shrink", "built"};
     for (size_t i = 0; i < G_N_ELEMENTS(incidental); i++)
         g_ptr_array_remove(node->children, node_get(node, incidental[i]));
+    Node *compare = node_get(node, "compare");
+    if (compare)
+        g_ptr_array_remove(compare->children, node_get(compare, "max_time"));
     return node_emit(node);
 }
 
-/* The command that started a run may be given again with --resume, but nothing that changes its plan. */
+/* The command that started a run may be given again with --resume, but nothing that changes its plan except
+ * a comparison's cap. */
 static gboolean check_same_plan(const Record *record, const Arguments *arguments, gboolean as_comparison,
                                 GError **error)
 {
@@ -168,7 +174,7 @@ static gboolean check_same_plan(const Record *record, const Arguments *arguments
     if (!planning_first_change(arguments))
         return TRUE;
     g_autoptr(Plan) asked =
-        as_comparison ? planning_compare(arguments, error) : planning_run(arguments, record->plan, error);
+        as_comparison ? planning_compare(arguments, record->plan, error) : planning_run(arguments, record->plan, error);
     if (!asked)
         return FALSE;
     asked->executions = asked->executions ? asked->executions : record->plan->executions;
@@ -202,6 +208,11 @@ int measuring_resume(const Arguments *arguments, gboolean as_comparison, GError 
     g_autoptr(Record) record =
         output_format(arguments, &format, error) ? record_open(arguments_get(arguments, "resume"), error) : NULL;
     if (!record || !check_same_plan(record, arguments, as_comparison, error))
+        return ERROR_INPUT;
+    const char *max_time = arguments_get(arguments, "max-time");
+    if (max_time && !plan_compares(record->plan))
+        return fail_at(error, record->folder, 0, "it is not a comparison, so --max-time does not apply");
+    if (max_time && !plan_set(record->plan, "compare.max_time", max_time, error))
         return ERROR_INPUT;
     if (arguments_get(arguments, "dry-run"))
         return !dry_run(record->plan, format, error);

@@ -105,8 +105,10 @@ Plan *planning_run(const Arguments *arguments, const Plan *fallback, GError **er
     return g_steal_pointer(&plan);
 }
 
-Plan *planning_compare(const Arguments *arguments, GError **error)
+Plan *planning_compare(const Arguments *arguments, const Plan *fallback, GError **error)
 {
+    if (fallback && !names_scenarios(arguments) && !arguments_get(arguments, "preset"))
+        return planning_run(arguments, fallback, error);
     g_autoptr(Plan) plan = choose(arguments, NULL, NULL, error);
     if (!plan || (!arguments_get(arguments, "condition") && !plan_choose(plan, &condition_kind, "paired", error)))
         return NULL;

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/doubles.h"
-#include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -11,6 +10,7 @@
 
 typedef struct {
     Runner *runner;
+    const BlockJob *job;
     Worker *worker;
     const Condition *condition;
     const Scenario *scenario;
@@ -135,9 +135,10 @@ static void add_aftermath(Measuring *block, Observation *observation)
 static Short request_fields(const Measuring *block)
 {
     const EnergySettings *energy = &block->runner->plan->energy;
-    if (!energy->on || block->scenario->prepare)
-        return (Short){""};
-    return format_short("\tat_least_ns=%.0f", energy->least_time * 1e9);
+    if (block->scenario->prepare)
+        return (Short){OBSERVE_ONE_CALL};
+    Short batch = block->job->batch ? format_short("\tbatch=%d", block->job->batch) : (Short){""};
+    return energy->on ? format_short("\tat_least_ns=%.0f%s", energy->least_time * 1e9, batch.s) : batch;
 }
 
 static double time_limit(const Measuring *block)
@@ -167,11 +168,14 @@ static gboolean measure_observation(Measuring *block, int order)
             continue;
         }
         add_aftermath(block, &observation);
+        provenance_take_notes(block->job->provenance, block->scenario, observation.reply);
         write_attempt(block, attempt, observation.hash, observation.reason);
         if (attempt->status == STATUS_ACCEPTED) {
-            g_array_append_val(block->result.values, attempt->values[compare_metric_column(plan->compare.metric)]);
-            return runner_sleep(block->runner, block->condition->pacing) ||
-                   order == plan_observations(plan, block->scenario) || interrupt(block);
+            Column column = plan_compares(plan) ? compare_metric_column(plan->compare.metric) : COLUMN_WALL;
+            g_array_append_val(block->result.values, attempt->values[column]);
+            gboolean rested = runner_sleep(block->runner, block->condition->pacing);
+            gboolean was_last = order == plan_observations(plan, block->scenario);
+            return rested || was_last ? TRUE : interrupt(block);
         }
         if (!may_retry)
             return end_with(block, OUTCOME_FAILED,
@@ -200,7 +204,7 @@ static gboolean get_ready(Measuring *block)
 {
     Runner *runner = block->runner;
     Worker *worker = block->worker;
-    int untimed = block->scenario->command && !worker->output_hash;
+    int untimed = block->scenario->command && !block->job->worker;
     if (runner->meter)
         untimed = runner->plan->energy.warmup;
     g_autoptr(GError) error = NULL;
@@ -209,17 +213,34 @@ static gboolean get_ready(Measuring *block)
             return FALSE;
     for (int failures = 0; untimed > 0 || error;) {
         g_autoptr(Reply) reply = error ? NULL : observe_untimed(worker, time_limit(block), &error);
-        untimed -= reply != NULL;
+        if (reply) {
+            provenance_take_notes(block->job->provenance, block->scenario, reply);
+            untimed--;
+        }
         Attempt attempt;
         attempt_init(&attempt, 1);
         if (error && !fail_attempt(block, &attempt, error, ++failures < block->condition->most_failures))
             return FALSE;
         g_clear_error(&error);
     }
+    provenance_take_notes(block->job->provenance, block->scenario, worker->ready);
     return TRUE;
 }
 
-static void measure_observations(Measuring *block, const BlockJob *job)
+/* A comparison declares its files at its warm-up. A grid does so after the first block of each scenario. */
+static void check_files(Measuring *block)
+{
+    Provenance *provenance = block->job->provenance;
+    g_autoptr(GError) error = NULL;
+    if (provenance_declare_inputs(provenance, block->scenario, &error) &&
+        provenance_declare_programs(provenance, block->scenario, &error) &&
+        provenance_check(provenance, block->scenario, &error))
+        return;
+    block->result.changed = !plan_compares(block->runner->plan);
+    end_with(block, block->result.changed ? OUTCOME_INTERRUPTED : OUTCOME_INPUT_CHANGED, g_strdup(error->message));
+}
+
+static void measure_observations(Measuring *block)
 {
     Runner *runner = block->runner;
     for (int order = 1; order <= plan_observations(runner->plan, block->scenario); order++) {
@@ -232,25 +253,37 @@ static void measure_observations(Measuring *block, const BlockJob *job)
         if (!measure_observation(block, order))
             return;
     }
-    g_autoptr(GError) error = NULL;
     block->report.output_bytes = observe_output_size(block->worker);
-    if (job->check && !job->check(job->check_data, &error))
-        end_with(block, OUTCOME_INPUT_CHANGED, g_strdup(error->message));
 }
 
-static void write_block(Measuring *block, double time)
+/* Returns the time of the row. */
+static double write_block(Measuring *block)
 {
+    double time = round(clock_unix() * 1e4) / 1e4;
     block->report.machine = block->runner->hardware;
     block->report.usable_cpus = CPU_COUNT(&block->runner->cpus);
     format_block(link_line(block->runner->link, record_file_names[FILE_BLOCKS]), &block->key, time, &block->report);
     if (!plan_compares(block->runner->plan) || !block->scenario->command)
         link_flush(block->runner->link);
+    return time;
+}
+
+/* What the worker says that it runs on, and what names the content of the scenario's own files. */
+static char *versions_of(const Measuring *block)
+{
+    const Reply *ready = block->worker->ready;
+    const char *programs = provenance_version(block->job->provenance, block->scenario);
+    g_autofree char *reported = text_fit(text_or(ready ? reply_text(ready, "versions") : NULL, ""), 200);
+    GString *versions = g_string_new(reported);
+    if (programs)
+        text_list_add(versions, ", ", "%s", programs);
+    return g_string_free(versions, FALSE);
 }
 
 static void report_end(Measuring *block, double throttled_before)
 {
     const Reply *ready = block->worker->ready;
-    g_autofree char *versions = ready ? text_fit(text_or(reply_text(ready, "versions"), ""), 200) : NULL;
+    g_autofree char *versions = versions_of(block);
     block->report.outcome = block->result.outcome;
     block->report.reason = block->result.reason;
     block->report.throttled = machine_throttled(block->runner->throttle_file) - throttled_before;
@@ -259,7 +292,7 @@ static void report_end(Measuring *block, double throttled_before)
         block->report.effective_threads = reply_number(ready, "threads");
         block->report.clock_step = reply_number(ready, "clock_step_ns");
     }
-    write_block(block, clock_unix());
+    block->result.ended = write_block(block);
 }
 
 BlockResult block_measure(Runner *runner, const BlockJob *job)
@@ -269,6 +302,7 @@ BlockResult block_measure(Runner *runner, const BlockJob *job)
     g_autoptr(Worker) fresh = job->worker ? NULL : worker_new(runner, planned->configuration);
     Measuring block = {
         runner,
+        job,
         job->worker ? job->worker : fresh,
         planned->condition,
         scenario,
@@ -278,34 +312,18 @@ BlockResult block_measure(Runner *runner, const BlockJob *job)
         {OUTCOME_COMPLETE, .values = doubles_new()},
         link_clock(runner->link),
     };
-    write_block(&block, clock_unix());
+    block.result.started = write_block(&block);
     block.report.attempts = 0;
     double throttled = machine_throttled(runner->throttle_file);
+    provenance_find_programs(job->provenance, planned->configuration);
     if (get_ready(&block))
-        measure_observations(&block, job);
+        measure_observations(&block);
+    if (block.result.values->len > 0 && block.result.outcome != OUTCOME_INTERRUPTED &&
+        block.result.outcome != OUTCOME_TIMEOUT)
+        check_files(&block);
     g_autoptr(GError) error = NULL;
     if (fresh && !worker_finish(fresh, &error) && block.result.outcome == OUTCOME_COMPLETE && !runner_must_stop(runner))
         end_with(&block, OUTCOME_FAILED, g_strdup(error->message));
     report_end(&block, throttled);
     return block.result;
-}
-
-gboolean block_build_all(Runner *runner, GError **error)
-{
-    g_autoptr(GHashTable) built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH (Scenario, scenario, runner->plan->scenarios) {
-        if (!scenario->build)
-            continue;
-        g_autoptr(Worker) worker = worker_new(runner, (Configuration){scenario, scenario->threads});
-        g_autofree char *environment = scenario->env ? g_strjoinv("\n", scenario->env) : NULL;
-        if (!g_hash_table_add(built, g_strjoin("\n", worker->folder, scenario->build, environment, NULL)))
-            continue;
-        runner_event(runner, EVENT_WAITING, "building %s", scenario->name);
-        if (!worker_step(worker, "build", scenario->build, INFINITY, error)) {
-            g_prefix_error(error, "'%s': ", scenario->name);
-            return FALSE;
-        }
-        runner_event(runner, EVENT_CONTINUED, "%s", "");
-    }
-    return TRUE;
 }

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "measure/children.h"
 #include "measure/job.h"
+#include "record/rounds.h"
 #include "record/store.h"
 
 static const double TICK_SECONDS = 0.25;
@@ -37,6 +38,7 @@ typedef struct {
     gboolean row_fits;
     double stop_asked;
     gboolean lost_local_runner;
+    char *declined; /* why a runner would not resume */
     GError *error;
 } Conductor;
 
@@ -111,6 +113,8 @@ static void listen_to(Conductor *conductor, Seat *seat)
                 take_row(conductor, seat, file, words[1]);
         if (g_str_equal(words[0], "cost"))
             take_cost(conductor, words[1]);
+        if (g_str_equal(words[0], "declined"))
+            text_take(&conductor->declined, text_clean(words[1]));
     }
     if (!seat->peer->closed && !seat->ending)
         return;
@@ -120,7 +124,8 @@ static void listen_to(Conductor *conductor, Seat *seat)
         return;
     g_autofree char *cause = peer_explain(seat->peer);
     gboolean asked = conductor->stop_asked > 0 || conductor->audience->control->stop;
-    tell(conductor, seat, asked || seat->has_job ? EVENT_STOPPED : EVENT_FAILED, asked ? "it was interrupted" : cause);
+    gboolean resumable = asked || seat->has_job || conductor->pass > 1;
+    tell(conductor, seat, resumable ? EVENT_STOPPED : EVENT_FAILED, asked ? "it was interrupted" : cause);
 }
 
 static gboolean machine_is_free(const Conductor *conductor, const Seat *seat)
@@ -154,6 +159,18 @@ static void ask_to_stop(Conductor *conductor)
         peer_send(conductor->seats[i].peer, "stop");
 }
 
+/* Rows would still be written without complaint, into files that nobody can open. */
+static gboolean check_record_is_there(const Record *record, GError **error)
+{
+    gboolean there = store_is_record(record->folder);
+    for (int file = 0; there && file < FILE_COUNT; file++)
+        there = g_file_test(record->paths[file], G_FILE_TEST_IS_REGULAR);
+    return there || fail_run(error,
+                             "%s: the record was deleted or moved during the run; if a step cleans that folder, name "
+                             "another with -o",
+                             record->folder);
+}
+
 /* FALSE once every seat is finished. */
 static gboolean attend(Conductor *conductor, struct pollfd *watched)
 {
@@ -170,7 +187,7 @@ static gboolean attend(Conductor *conductor, struct pollfd *watched)
         peer_watch(seat->peer, watched + (size_t)i * PEER_DESCRIPTORS);
         any = any || !seat->finished;
     }
-    if (conductor->writer && !conductor->error)
+    if (conductor->writer && !conductor->error && check_record_is_there(conductor->record, &conductor->error))
         writer_flush(conductor->writer, &conductor->error);
     return any;
 }
@@ -205,28 +222,31 @@ static void conductor_clear(Conductor *conductor)
         g_free(conductor->seats[i].detail);
     }
     g_free(conductor->seats);
+    g_free(conductor->declined);
     rows_free(conductor->rows);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Conductor, conductor_clear)
 
-gboolean conduct_run(Record *record, const Audience *audience, GError **error)
+gboolean conduct_run(Record *record, gboolean extend, const Audience *audience, GError **error)
 {
     g_autoptr(Writer) writer = writer_open(record->folder, error);
     if (!writer || !record_update(record, NULL, error))
         return FALSE;
-    if (job_is_void(record))
-        return fail_at(error, record->folder, 0,
-                       "a variant failed or timed out, so this comparison is void; start a new one");
+    g_autofree char *void_reason = rounds_void_reason(record);
+    if (void_reason)
+        return fail_at(error, record->folder, 0, "this comparison is void (%s); start a new one", void_reason);
     g_autoptr(GPtrArray) unfinished = g_ptr_array_new();
     for (guint i = 0; i < record->progress->len; i++)
-        if (!job_is_complete(record, i))
+        if (extend || !job_is_complete(record, i))
             g_ptr_array_add(unfinished, record->plan->contexts->pdata[i]);
     children_adopt_orphans();
     g_auto(Conductor) conductor = {record->plan, audience, record, writer, .pass = record->passes + 1};
     conduct(&conductor, unfinished);
     if (conductor.lost_local_runner)
         children_sweep(NULL);
+    if (!conductor.error && conductor.declined)
+        return fail_at(error, record->folder, 0, "not resumed: %s", conductor.declined);
     if (!conductor.error)
         return record_update(record, NULL, error);
     g_propagate_error(error, conductor.error);
@@ -241,7 +261,19 @@ static gboolean runs_users_code(const Plan *plan)
     return FALSE;
 }
 
-Cost *conduct_trial(const Plan *plan, Control *control, GError **error)
+/* A scheduler may give the run another node than the trial had. */
+static gboolean builds_last(const Conductor *trial)
+{
+    gboolean any = FALSE;
+    FOR_EACH (Scenario, scenario, trial->plan->scenarios)
+        any = any || scenario->build;
+    for (guint i = 0; i < trial->count; i++)
+        if (trial->seats[i].ending != EVENT_FINISHED || peer_is_scheduled(trial->seats[i].peer->context))
+            return FALSE;
+    return any;
+}
+
+Cost *conduct_trial(Plan *plan, Control *control, GError **error)
 {
     /* The cost of a built-in kernel on a cluster node is not worth a second wait in its queue. */
     g_autoptr(GPtrArray) tried = g_ptr_array_new();
@@ -255,6 +287,7 @@ Cost *conduct_trial(const Plan *plan, Control *control, GError **error)
     gboolean answered = conductor.count == 0;
     for (guint i = 0; i < conductor.count && !control->stop; i++)
         answered = answered || conductor.seats[i].ending == EVENT_FINISHED;
+    plan->built = builds_last(&conductor);
     if (answered)
         return g_steal_pointer(&costs);
     const Context *context = conductor.seats[0].peer->context;

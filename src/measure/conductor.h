@@ -20,11 +20,13 @@ typedef struct {
 } Audience;
 
 /* Measures what RECORD lacks, and brings RECORD up to date. How each context ended is in its Progress;
- * it is an error only if the record could not be written, or is of a void comparison. */
-gboolean conduct_run(Record *record, const Audience *audience, GError **error);
+ * it is an error only if the record could not be written, is of a void comparison, or is of programs that have
+ * changed. With EXTEND, a comparison that has finished goes on if it is not settled. */
+gboolean conduct_run(Record *record, gboolean extend, const Audience *audience, GError **error);
 
-/* A Cost for each scenario: the greatest among the contexts that answered. It runs the scenarios. */
-Cost *conduct_trial(const Plan *plan, Control *control, GError **error);
+/* A Cost for each scenario: the greatest among the contexts that answered. It runs the scenarios, and notes in
+ * PLAN that their builds are done. */
+Cost *conduct_trial(Plan *plan, Control *control, GError **error);
 
 /* Resolves PLAN, checks that this machine can run its share, and fits its sizes from a trial if they need one. */
 gboolean conduct_prepare(Plan *plan, Control *control, GError **error);

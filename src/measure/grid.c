@@ -2,9 +2,11 @@
 #include "base/each.h"
 #include "base/units.h"
 #include "measure/block.h"
+#include "measure/steps.h"
 
 typedef struct {
     Runner *runner;
+    Provenance *provenance;
     GString *failures;
     GHashTable *abandoned; /* scenarios that failed before they gave anything */
     int short_blocks, short_in_a_row;
@@ -32,7 +34,12 @@ static gboolean wait_for_turn(Walk *walk, const PlannedBlock *planned)
 static gboolean measure_block(Walk *walk, const PlannedBlock *planned)
 {
     const Scenario *scenario = planned->configuration.scenario;
-    g_auto(BlockResult) result = block_measure(walk->runner, &(BlockJob){.planned = planned});
+    g_auto(BlockResult) result =
+        block_measure(walk->runner, &(BlockJob){.planned = planned, .provenance = walk->provenance});
+    if (result.changed) {
+        g_string_assign(walk->failures, result.reason);
+        return FALSE;
+    }
     walk->short_blocks += result.outcome == OUTCOME_SHORT;
     walk->short_in_a_row = result.never_quiet ? walk->short_in_a_row + 1 : 0;
     if (result.outcome == OUTCOME_FAILED || result.outcome == OUTCOME_TIMEOUT) {
@@ -83,9 +90,10 @@ static gboolean measure_execution(Walk *walk, int execution)
 Event runner_measure_grid(Runner *runner, GString *detail)
 {
     g_autoptr(GHashTable) abandoned = g_hash_table_new(NULL, NULL);
-    Walk walk = {runner, detail, abandoned, .next_execution = -INFINITY};
+    g_autoptr(Provenance) provenance = provenance_new(runner);
+    Walk walk = {runner, provenance, detail, abandoned, .next_execution = -INFINITY};
     g_autoptr(GError) error = NULL;
-    gboolean whole = block_build_all(runner, &error);
+    gboolean whole = steps_build(runner, &error);
     for (int execution = 1; whole && execution <= runner->plan->executions; execution++)
         whole = measure_execution(&walk, execution);
     if (!whole && runner->link->stop) {

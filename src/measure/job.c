@@ -72,6 +72,15 @@ static void send_declarations(const Record *record, Peer *peer)
     }
 }
 
+static gboolean has_one_machine(const Plan *plan)
+{
+    const Context *first = plan->contexts->pdata[0];
+    FOR_EACH (Context, context, plan->contexts)
+        if (g_strcmp0(context->launcher, first->launcher) != 0)
+            return FALSE;
+    return TRUE;
+}
+
 void job_send(Peer *peer, const Plan *plan, const Record *record, int pass)
 {
     g_autoptr(Plan) own = plan_copy(plan);
@@ -84,30 +93,13 @@ void job_send(Peer *peer, const Plan *plan, const Record *record, int pass)
         peer_send(peer, "plan\t%s", *line);
     if (record && plan_compares(plan)) {
         send_rounds(record, peer);
-        send_declarations(record, peer);
     } else if (record) {
         survey_grid(record, peer->context, peer);
     }
+    /* Notes do not name their context, and one path on two machines may well hold two builds. */
+    if (record && has_one_machine(plan))
+        send_declarations(record, peer);
     peer_send(peer, "start\t%d", pass);
-}
-
-static gboolean any_voids(const GPtrArray *blocks, Design design)
-{
-    FOR_EACH (Block, block, blocks)
-        if (block->outcome == OUTCOME_TIMEOUT ||
-            (design == DESIGN_SEQUENTIAL &&
-             (block->outcome == OUTCOME_FAILED || block->outcome == OUTCOME_INPUT_CHANGED)))
-            return TRUE;
-    return FALSE;
-}
-
-gboolean job_is_void(const Record *record)
-{
-    Design design = record->plan->compare.design;
-    FOR_EACH (Series, series, record->study->series)
-        if (plan_compares(record->plan) && (any_voids(series->blocks, design) || any_voids(series->uncounted, design)))
-            return TRUE;
-    return FALSE;
 }
 
 gboolean job_is_complete(const Record *record, guint index)

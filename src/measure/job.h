@@ -7,8 +7,5 @@
 /* RECORD is NULL, and PASS 0, for a trial. The runner learns nothing of the other contexts. */
 void job_send(Peer *peer, const Plan *plan, const Record *record, int pass);
 
-/* Whether it is a comparison that a failure or timeout ended. To measure on would hide that. */
-gboolean job_is_void(const Record *record);
-
 /* Whether the record's context at INDEX has nothing left to measure. */
 gboolean job_is_complete(const Record *record, guint index);

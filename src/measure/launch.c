@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "base/each.h"
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "measure/shell.h"
 
 char *launch_base(const Plan *plan, const Context *context)
 {
@@ -52,8 +54,7 @@ char *launch_python_file(const Plan *plan, const Context *context, const Scenari
     return locate(plan, context, scenario, scenario->python);
 }
 
-/* The search is done once, and outside the timed region. */
-static char *find_program(const char *name, char **environment, const char *folder)
+char *launch_find_program(const char *name, char **environment, const char *folder)
 {
     g_auto(GStrv) places = g_strsplit(text_or(g_environ_getenv(environment, "PATH"), "/usr/bin:/bin"), ":", -1);
     for (char **place = places; *place; place++) {
@@ -71,7 +72,7 @@ char *launch_interpreter(const Plan *plan, const Context *context, const Scenari
     g_auto(GStrv) environment = launch_environment(plan, context, (Configuration){scenario, 0});
     g_autofree char *folder = launch_folder(plan, context, scenario);
     g_autofree char *path =
-        strchr(name, '/') ? locate(plan, context, scenario, name) : find_program(name, environment, folder);
+        strchr(name, '/') ? locate(plan, context, scenario, name) : launch_find_program(name, environment, folder);
     if (path && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
         return g_steal_pointer(&path);
     fail_input(error,
@@ -121,11 +122,23 @@ GStrv launch_environment(const Plan *plan, const Context *context, Configuration
     return with_settings(environment, scenario->env, configuration);
 }
 
-static GStrv command_words(const char *command, gboolean shell, Configuration configuration, GError **error)
+/* Sides that are compared must pay for the same shell. */
+static gboolean group_needs_bash(const Plan *plan, const Scenario *scenario)
+{
+    if (!plan_compares(plan))
+        return shell_needs_bash(scenario->command);
+    FOR_EACH (Scenario, other, plan->scenarios)
+        if (other->command && g_strcmp0(other->group, scenario->group) == 0 && shell_needs_bash(other->command))
+            return TRUE;
+    return FALSE;
+}
+
+static GStrv command_words(const char *command, gboolean shell, gboolean bash, Configuration configuration,
+                           GError **error)
 {
     g_autofree char *filled = launch_fill(command, configuration);
     if (shell)
-        return g_strdupv((char *[]){"/bin/sh", "-c", filled, NULL});
+        return shell_arguments(filled, bash);
     GStrv words = NULL;
     g_shell_parse_argv(filled, NULL, &words, error);
     return words;
@@ -135,17 +148,20 @@ static gboolean add_command(GStrvBuilder *arguments, const Plan *plan, const Con
                             Configuration configuration, GError **error)
 {
     const Scenario *scenario = configuration.scenario;
-    g_auto(GStrv) words = command_words(scenario->command, scenario->shell, configuration, error);
+    gboolean bash = scenario->shell && group_needs_bash(plan, scenario);
+    g_auto(GStrv) words = command_words(scenario->command, scenario->shell, bash, configuration, error);
     if (!words)
         return FALSE;
     g_auto(GStrv) environment = launch_environment(plan, context, configuration);
     g_autofree char *folder = launch_folder(plan, context, scenario);
-    g_autofree char *program = strchr(words[0], '/') ? g_strdup(words[0]) : find_program(words[0], environment, folder);
+    g_autofree char *program =
+        strchr(words[0], '/') ? g_strdup(words[0]) : launch_find_program(words[0], environment, folder);
     if (!program)
         return fail_run(error, "the command '%s' was not found on the PATH", words[0]);
     g_autofree char *worker = path_of_helper("noisefloor-command");
-    g_strv_builder_add_many(arguments, worker, scenario->stdout_mode == OUTPUT_DISCARD ? "discard" : "drain", program,
-                            NULL);
+    g_autofree char *input = scenario->input ? launch_input(plan, context, scenario, scenario->input) : NULL;
+    g_strv_builder_add_many(arguments, worker, scenario->stdout_mode == OUTPUT_DISCARD ? "discard" : "drain",
+                            text_or(input, "/dev/null"), program, NULL);
     g_strv_builder_addv(arguments, (const char **)words);
     return TRUE;
 }
@@ -167,7 +183,8 @@ GStrv launch_arguments(const Plan *plan, const Context *context, Configuration c
 {
     const Scenario *scenario = configuration.scenario;
     if (scenario->worker)
-        return command_words(scenario->worker, command_needs_shell(scenario->worker), configuration, error);
+        return command_words(scenario->worker, command_needs_shell(scenario->worker),
+                             shell_needs_bash(scenario->worker), configuration, error);
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
     if (scenario->command) {
         if (!add_command(arguments, plan, context, configuration, error))

@@ -17,6 +17,9 @@ char *launch_python_file(const Plan *plan, const Context *context, const Scenari
 /* A declared input: where the run was started, or else in the variant's folder. */
 char *launch_input(const Plan *plan, const Context *context, const Scenario *variant, const char *input);
 
+/* Searches the PATH of ENVIRONMENT, so that no timed run has to. NULL if it is not there. */
+char *launch_find_program(const char *name, char **environment, const char *folder);
+
 GStrv launch_environment(const Plan *plan, const Context *context, Configuration configuration);
 
 /* TEXT with {threads} filled in. */

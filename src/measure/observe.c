@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "measure/stream.h"
 
 void observation_clear(Observation *observation)
@@ -31,6 +32,13 @@ double observe_start_limit(const Scenario *scenario, const Condition *condition)
 gboolean observe_prepare(Worker *worker, double seconds, GError **error)
 {
     return worker_step(worker, "prepare", worker->configuration.scenario->prepare, seconds, error);
+}
+
+/* What a prepare step started serves one operation, and would pile up if it stayed. */
+static void end_prepared(Worker *worker)
+{
+    if (worker->configuration.scenario->prepare)
+        worker_end_step(worker);
 }
 
 /* Seconds for which the whole machine has slept since it booted. */
@@ -91,11 +99,12 @@ gboolean observe(Worker *worker, const char *request_fields, double seconds, Obs
     observation->attempt.time = clock_unix();
 
     observation->reply = worker_ask(worker, request_fields, seconds, error);
+    observation->joules = runner->meter ? meter_read(runner->meter) - joules : 0;
+    observation->seconds = clock_now() - started;
+    end_prepared(worker);
     if (!observation->reply)
         return FALSE;
 
-    observation->joules = runner->meter ? meter_read(runner->meter) - joules : 0;
-    observation->seconds = clock_now() - started;
     gboolean suspended = worker_was_suspended(worker) || link_suspensions() != suspensions ||
                          time_asleep() - asleep > 0.1 || reply_number(observation->reply, "suspended") > 0;
     if (probed) {
@@ -121,9 +130,6 @@ gboolean observe_file(const char *path, GChecksum *digest, GError **error)
     return TRUE;
 }
 
-/* A file's times move in ticks, so two writes this close together may look like one. */
-static const double FILE_TICK_SECONDS = 0.02;
-
 static char *output_path(const Worker *worker)
 {
     const char *output = worker->configuration.scenario->output;
@@ -145,16 +151,12 @@ static double change_time(const char *path)
                                             : NAN;
 }
 
-Reply *observe_untimed(Worker *worker, double seconds, GError **error)
+static Reply *ask_hashing_output(Worker *worker, double seconds, GError **error)
 {
-    if (!observe_prepare(worker, seconds, error))
-        return NULL;
-    if (!worker->configuration.scenario->command)
-        return worker_ask(worker, plan_compares(worker->runner->plan) ? "\timports=1" : "", seconds, error);
     g_autofree char *output = output_path(worker);
     double changed = change_time(output);
-    if (fabs(clock_unix() - changed) < FILE_TICK_SECONDS)
-        runner_sleep(worker->runner, FILE_TICK_SECONDS);
+    if (fabs(clock_unix() - changed) < OBSERVE_FILE_TICK_SECONDS)
+        runner_sleep(worker->runner, OBSERVE_FILE_TICK_SECONDS);
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     worker->digest = digest;
     g_autoptr(Reply) reply = worker_ask(worker, "\tkeep_output=1", seconds, error);
@@ -164,4 +166,17 @@ Reply *observe_untimed(Worker *worker, double seconds, GError **error)
         return NULL;
     text_take(&worker->output_hash, g_strdup(g_checksum_get_string(digest)));
     return g_steal_pointer(&reply);
+}
+
+Reply *observe_untimed(Worker *worker, double seconds, GError **error)
+{
+    if (!observe_prepare(worker, seconds, error))
+        return NULL;
+    const Scenario *scenario = worker->configuration.scenario;
+    Short fields = format_short("%s%s", plan_compares(worker->runner->plan) ? "\tlook=1" : "",
+                                scenario->prepare ? OBSERVE_ONE_CALL : "");
+    Reply *reply =
+        scenario->command ? ask_hashing_output(worker, seconds, error) : worker_ask(worker, fields.s, seconds, error);
+    end_prepared(worker);
+    return reply;
 }

@@ -4,9 +4,12 @@
 #include "base/error.h"
 #include "base/units.h"
 #include "measure/block.h"
-#include "measure/provenance.h"
+#include "measure/steps.h"
+#include "measure/warm_up.h"
 #include "plan/resolve.h"
+#include "record/rounds.h"
 #include "stats/rule.h"
+#include "stats/summary.h"
 
 /* One group of variants. */
 typedef struct {
@@ -15,41 +18,22 @@ typedef struct {
     const Condition *condition;
     StoppingRule rule;
     guint first, count;
-    Configuration variants[PLAN_MOST_VARIANTS];
-    Worker *kept[PLAN_MOST_VARIANTS]; /* a command's worker lasts, as each of its runs is a fresh process anyway */
+    Variant variants[PLAN_MOST_VARIANTS];
     Sequence sequences[PLAN_MOST_VARIANTS]; /* each variant against the first */
     int dropped;
-    double began;
+    double began;                     /* on link_clock */
+    double first_started, last_ended; /* of this pass's blocks, as the record has them */
 } Group;
 
-static gboolean blame(const Configuration *variant, GError **error)
-{
-    g_prefix_error(error, "'%s' failed: ", variant->scenario->name);
-    return FALSE;
-}
-
-static Reply *warm_up(Group *group, guint index, double *seconds, GError **error)
-{
-    const Scenario *scenario = group->variants[index].scenario;
-    g_autoptr(Worker) worker = worker_new(group->runner, group->variants[index]);
-    double started = link_clock(group->runner->link);
-    if (!worker_start(worker, observe_start_limit(scenario, group->condition), error))
-        return NULL;
-    Reply *reply = observe_untimed(worker, observe_time_limit(scenario, group->condition), error);
-    double operation = reply ? fmax(reply_number(reply, "wall_ns"), 0) / 1e9 : 0;
-    *seconds += scenario->command && !scenario->prepare
-                    ? operation
-                    : link_clock(group->runner->link) - started + operation * (group->runner->plan->observations - 1);
-    if (scenario->command)
-        group->kept[index] = g_steal_pointer(&worker);
-    return reply;
-}
-
-static void announce_duration(const Group *group, double block_seconds)
+static void announce_duration(const Group *group)
 {
     const Plan *plan = group->runner->plan;
     const StoppingRule *rule = &group->rule;
-    block_seconds += plan->energy.on ? group->count * plan->energy.idle : 0;
+    double block_seconds = plan->energy.on ? group->count * plan->energy.idle : 0;
+    for (guint i = 0; i < group->count; i++)
+        block_seconds += group->variants[i].block_estimate;
+    if (block_seconds == 0)
+        return;
     if (plan->compare.orders) {
         guint blocks = g_strv_length(plan->compare.orders);
         runner_event(group->runner, EVENT_CONTINUED, "%u blocks will take about %s", blocks,
@@ -60,28 +44,10 @@ static void announce_duration(const Group *group, double block_seconds)
     while (interval_sequential_rank(first_interval, rule->alpha) == 0)
         first_interval++;
     double least =
-        MAX((double)first_interval * block_seconds, MIN(rule->least_blocks * block_seconds, rule->least_time));
+        MAX((double)first_interval * block_seconds, MIN(rule->proof_blocks * block_seconds, rule->least_time));
     double most = rule->max_time > 0 ? rule->max_time : MAX(rule->budget, rule->least_blocks * block_seconds);
     runner_event(group->runner, EVENT_CONTINUED, "this will take at least %s and at most %s",
                  format_seconds(MIN(least, most)).s, format_seconds(most).s);
-}
-
-static gboolean warm_up_all(Group *group, GError **error)
-{
-    g_autoptr(Reply) first = NULL;
-    double seconds = 0;
-    for (guint i = 0; i < group->count; i++) {
-        g_autoptr(Reply) reply = warm_up(group, i, &seconds, error);
-        if (!reply)
-            return blame(&group->variants[i], error);
-        gboolean apart = g_strcmp0(group->variants[0].scenario->dir, group->variants[i].scenario->dir) != 0;
-        if (apart && !provenance_check_imports(first, reply, error))
-            return FALSE;
-        if (i == 0)
-            first = g_steal_pointer(&reply);
-    }
-    announce_duration(group, seconds);
-    return TRUE;
 }
 
 static double estimate_of(const Group *group, const Scenario *scenario, const GArray *values)
@@ -94,125 +60,183 @@ static double estimate_of(const Group *group, const Scenario *scenario, const GA
 }
 
 /* *ESTIMATE is NaN if the run is one that a fixed design drops. */
-static gboolean measure_variant(Group *group, const PlannedBlock *planned, guint index, double *estimate,
+static gboolean measure_variant(Group *group, const PlannedBlock *planned, Variant *variant, double *estimate,
                                 GError **error)
 {
-    BlockJob job = {planned, group->kept[index], provenance_check_inputs, group->provenance};
+    const CompareSettings *settings = &group->runner->plan->compare;
+    const Scenario *scenario = planned->configuration.scenario;
+    BlockJob job = {planned, group->provenance, .worker = variant->kept, .batch = variant->batch};
+    variant_start_run(variant, group->runner);
     g_auto(BlockResult) result = block_measure(group->runner, &job);
-    gboolean fixed = group->runner->plan->compare.design == DESIGN_FIXED;
-    *estimate =
-        result.outcome == OUTCOME_COMPLETE ? estimate_of(group, planned->configuration.scenario, result.values) : NAN;
-    if (result.outcome == OUTCOME_INTERRUPTED)
-        return fail_run(error, "stopped");
-    if (result.outcome == OUTCOME_TIMEOUT || (result.outcome != OUTCOME_COMPLETE && !fixed)) {
-        fail_run(error, "%s", result.reason);
-        return blame(&planned->configuration, error);
+    if (result.outcome == OUTCOME_INTERRUPTED) {
+        g_set_error(error, NOISEFLOOR_ERROR, ERROR_STOPPED, "stopped");
+        return FALSE;
     }
-    if (!fixed && !(*estimate > 0))
+    variant_finish_run(variant, group->runner);
+    group->first_started = fmin(group->first_started, result.started);
+    group->last_ended = result.ended;
+    if (outcome_voids(result.outcome, settings->design)) {
+        fail_run(error, "%s", result.reason);
+        return variant_blame(variant, error);
+    }
+    *estimate = result.outcome == OUTCOME_COMPLETE ? estimate_of(group, scenario, result.values) : NAN;
+    if (settings->design == DESIGN_SEQUENTIAL && !(*estimate > 0))
         return fail_run(error, "the %s of '%s' read 0, which gives no ratio; compare with --metric wall",
-                        compare_metric_names[group->runner->plan->compare.metric],
-                        planned->configuration.scenario->name);
+                        compare_metric_names[settings->metric], scenario->name);
     return TRUE;
 }
 
-static gboolean measure_round(Group *group, int block, GError **error)
+/* Fills PLANNED by position and ESTIMATES by variant. TRUE if an earlier pass measured the whole block. */
+static gboolean plan_round(const Group *group, int block, const int *order, PlannedBlock *planned, double *estimates)
 {
-    int order[PLAN_MOST_VARIANTS];
-    PlannedBlock planned[PLAN_MOST_VARIANTS];
-    double estimates[PLAN_MOST_VARIANTS];
-    plan_variant_order(group->runner->plan, group->first, block, order);
     gboolean done = TRUE;
     for (guint position = 0; position < group->count; position++) {
-        planned[position] =
-            (PlannedBlock){group->condition, group->variants[order[position]], block, (int)position + 1};
+        Configuration configuration = group->variants[order[position]].configuration;
+        planned[position] = (PlannedBlock){group->condition, configuration, block, (int)position + 1};
         const char *earlier = runner_done(group->runner, &planned[position]);
         estimates[order[position]] = earlier && *earlier ? g_ascii_strtod(earlier, NULL) : NAN;
         done = done && earlier;
     }
-    gboolean whole = TRUE;
-    for (guint position = 0; position < group->count; position++) {
-        double *estimate = &estimates[order[position]];
-        if (!done && !measure_variant(group, &planned[position], order[position], estimate, error))
-            return FALSE;
-        whole = whole && !isnan(*estimate);
-    }
-    group->dropped += !whole;
-    for (guint i = 1; whole && i < group->count && !group->runner->plan->compare.orders; i++)
-        sequence_add(&group->sequences[i], estimates[0], estimates[i]);
-    if (group->dropped > group->runner->plan->compare.most_dropped)
-        return fail_run(error, "%d blocks were dropped", group->dropped);
-    return TRUE;
+    return done;
 }
 
 static gboolean is_over(const Group *group, int blocks)
 {
-    const Plan *plan = group->runner->plan;
-    if (plan->compare.orders)
-        return !plan->compare.orders[blocks];
     double elapsed = link_clock(group->runner->link) - group->began;
+    /* Never more than the analysis will find in the record, so that what is settled here is settled there. */
+    double seconds = fmin(fmax(group->last_ended - group->first_started, 0), elapsed);
     gboolean settled = TRUE;
-    for (guint i = 1; settled && i < group->count; i++)
-        settled = sequence_may_stop(&group->sequences[i], &group->rule, elapsed);
+    for (guint i = 1; settled && i < group->count; i++) {
+        Evidence evidence = sequence_evidence(&group->sequences[i], &group->rule);
+        settled = sequential_settled(&evidence, &group->rule, seconds);
+    }
     return settled || sequential_spent(blocks, &group->rule, elapsed) || blocks * group->count >= PLAN_MOST_BLOCKS;
+}
+
+static gboolean add_round(Group *group, const double *estimates, GError **error)
+{
+    const CompareSettings *settings = &group->runner->plan->compare;
+    gboolean whole = TRUE;
+    for (guint i = 0; i < group->count; i++)
+        whole = whole && !isnan(estimates[i]);
+    group->dropped += !whole;
+    for (guint i = 1; whole && i < group->count && !settings->orders; i++)
+        sequence_add(&group->sequences[i], estimates[0], estimates[i]);
+    return group->dropped <= settings->most_dropped || fail_run(error, "%d blocks were dropped", group->dropped);
+}
+
+/* Blocks that an earlier pass measured are all taken, so that the decision to stop rests on the whole record. */
+static gboolean measure_rounds(Group *group, GError **error)
+{
+    char *const *orders = group->runner->plan->compare.orders;
+    for (int blocks = 0; !orders || orders[blocks]; blocks++) {
+        int order[PLAN_MOST_VARIANTS];
+        PlannedBlock planned[PLAN_MOST_VARIANTS];
+        double estimates[PLAN_MOST_VARIANTS];
+        plan_variant_order(group->runner->plan, group->first, blocks + 1, order);
+        gboolean done = plan_round(group, blocks + 1, order, planned, estimates);
+        if (!done && !orders && is_over(group, blocks))
+            break;
+        for (guint position = 0; !done && position < group->count; position++) {
+            int index = order[position];
+            if (!measure_variant(group, &planned[position], &group->variants[index], &estimates[index], error))
+                return FALSE;
+        }
+        if (!add_round(group, estimates, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The cap ends a sequential design in good order, unless the run that it cut off was never going to finish. */
+static gboolean judge_cap(const Group *group, GError **error)
+{
+    const Runner *runner = group->runner;
+    for (const Variant *variant = group->variants; variant < group->variants + group->count; variant++) {
+        const GArray *finished = variant->run_seconds;
+        double lasted = runner->deadline - variant->run_started;
+        if (isnan(lasted))
+            continue;
+        double usual = finished->len ? summary_median(doubles_of(finished), finished->len) : 0;
+        if (finished->len == 0 || lasted >= runner->plan->compare.hang * usual)
+            return fail_run(error, "'%s' timed out: --max-time ran out %s into a run, %s%s",
+                            variant->configuration.scenario->name, format_seconds(MAX(lasted, 0)).s,
+                            finished->len ? "where it usually takes " : "before it had finished one",
+                            finished->len ? format_seconds(usual).s : "");
+    }
+    if (runner->plan->compare.orders)
+        g_set_error(error, NOISEFLOOR_ERROR, ERROR_STOPPED, "--max-time ran out");
+    return !runner->plan->compare.orders;
+}
+
+static gboolean clean_up(Group *group, GError **error)
+{
+    for (guint i = 0; i < group->count; i++)
+        if (group->variants[i].kept && !worker_finish(group->variants[i].kept, error))
+            return variant_blame(&group->variants[i], error);
+    return TRUE;
 }
 
 static gboolean measure_group(Group *group, GError **error)
 {
     Runner *runner = group->runner;
-    for (guint i = 0; i < group->count; i++)
-        sequence_init(&group->sequences[i]);
     group->began = link_clock(runner->link);
     runner->deadline = group->rule.max_time > 0 ? group->began + group->rule.max_time : INFINITY;
-    gboolean fine = warm_up_all(group, error);
-    for (int blocks = 0; fine && !is_over(group, blocks); blocks++)
-        fine = measure_round(group, blocks + 1, error);
-    if (!fine && runner_must_stop(runner) && !runner->link->stop && !runner->plan->compare.orders) {
+    gboolean fine = warm_up_variants(runner, group->provenance, group->variants, group->count, error);
+    if (fine) {
+        announce_duration(group);
+        fine = measure_rounds(group, error);
+    }
+    if (g_error_matches(*error, NOISEFLOOR_ERROR, ERROR_STOPPED) && !runner->link->stop) {
         g_clear_error(error);
-        fine = TRUE;
+        fine = judge_cap(group, error);
     }
     runner->deadline = INFINITY;
-    for (guint i = 0; i < group->count; i++) {
-        worker_free(group->kept[i]);
-        sequence_clear(&group->sequences[i]);
-    }
-    return fine;
+    return fine && clean_up(group, error);
 }
 
-static gboolean measure_groups(Runner *runner, gboolean *capped, GError **error)
+static gboolean measure_groups(Runner *runner, Provenance *provenance, GError **error)
 {
     const Plan *plan = runner->plan;
-    g_autoptr(Provenance) provenance = block_build_all(runner, error) ? provenance_declare(runner, error) : NULL;
-    if (!provenance)
-        return FALSE;
     g_autoptr(GArray) configurations = plan_configurations(plan);
     double cap = link_clock(runner->link) + plan->compare.stop.max_time;
-    for (guint first = 0; first < plan->scenarios->len; first += plan_group_size(plan, first)) {
-        Group group = {runner,
-                       provenance,
-                       plan->conditions->pdata[0],
-                       plan_stopping_rule(plan),
-                       first,
-                       .count = plan_group_size(plan, first)};
-        memcpy(group.variants, &g_array_index(configurations, Configuration, first),
-               group.count * sizeof(Configuration));
+    gboolean fine = TRUE;
+    for (guint first = 0; fine && first < plan->scenarios->len; first += plan_group_size(plan, first)) {
+        Group group = {.runner = runner,
+                       .provenance = provenance,
+                       .condition = plan->conditions->pdata[0],
+                       .rule = plan_stopping_rule(plan),
+                       .first = first,
+                       .count = plan_group_size(plan, first),
+                       .first_started = NAN,
+                       .last_ended = NAN};
         if (group.rule.max_time > 0) /* the groups that remain share the time that remains */
             group.rule.max_time =
                 MAX(cap - link_clock(runner->link), 1e-6) * group.count / (plan->scenarios->len - first);
-        if (!measure_group(&group, error)) {
-            *capped = group.rule.max_time > 0 && link_clock(runner->link) >= group.began + group.rule.max_time;
-            return FALSE;
+        for (guint i = 0; i < group.count; i++) {
+            variant_init(&group.variants[i], g_array_index(configurations, Configuration, first + i));
+            sequence_init(&group.sequences[i]);
+        }
+        fine = measure_group(&group, error);
+        for (guint i = 0; i < group.count; i++) {
+            variant_clear(&group.variants[i]);
+            sequence_clear(&group.sequences[i]);
         }
     }
-    return TRUE;
+    return fine;
 }
 
 Event runner_measure_pairs(Runner *runner, GString *detail)
 {
     g_autoptr(GError) error = NULL;
-    gboolean capped = FALSE;
-    if (measure_groups(runner, &capped, &error))
+    g_autoptr(Provenance) provenance = provenance_new(runner);
+    gboolean ready = steps_build(runner, &error) && provenance_declare_setting(provenance, &error);
+    if (ready && measure_groups(runner, provenance, &error))
         return EVENT_FINISHED;
-    gboolean stopped = runner->link->stop || capped;
-    g_string_assign(detail, !stopped ? error->message : capped ? "--max-time ran out" : "it was interrupted");
-    return stopped ? EVENT_STOPPED : EVENT_FAILED;
+    g_string_assign(detail, runner->link->stop ? "it was interrupted" : error->message);
+    /* A resume that cannot begin leaves the earlier blocks as good as they were. */
+    gboolean resumable = runner->link->stop || (!ready && runner->pass > 1) ||
+                         g_error_matches(error, NOISEFLOOR_ERROR, ERROR_STOPPED) ||
+                         g_error_matches(error, NOISEFLOOR_ERROR, ERROR_DECLINED);
+    return resumable ? EVENT_STOPPED : EVENT_FAILED;
 }

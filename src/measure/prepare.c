@@ -3,12 +3,15 @@
 #include "measure/available.h"
 #include "measure/conductor.h"
 #include "measure/machine.h"
+#include "measure/steps.h"
 #include "plan/resolve.h"
 #include "record/store.h"
 
-static gboolean check_local_contexts(Plan *plan, GError **error)
+static gboolean check_contexts(Plan *plan, GError **error)
 {
     FOR_EACH (Context, context, plan->contexts) {
+        if (!steps_check(plan, context, error))
+            return FALSE;
         if (context->launcher)
             continue;
         if (plan->shrink)
@@ -19,21 +22,12 @@ static gboolean check_local_contexts(Plan *plan, GError **error)
     return TRUE;
 }
 
-/* A comparison's build steps run once, in the comparison itself. */
-static gboolean builds_variants(const Plan *plan)
-{
-    FOR_EACH (Scenario, scenario, plan->scenarios)
-        if (scenario->build)
-            return plan_compares(plan);
-    return FALSE;
-}
-
 gboolean conduct_prepare(Plan *plan, Control *control, GError **error)
 {
-    if (!plan_resolve(plan, error) || !check_local_contexts(plan, error))
+    if (!plan_resolve(plan, error) || !plan_check_requirement(plan, error) || !check_contexts(plan, error))
         return FALSE;
     g_autofree Cost *costs = NULL;
-    for (gboolean again = plan_needs_trial(plan) && !builds_variants(plan); again;) {
+    for (gboolean again = plan_needs_trial(plan); again;) {
         g_free(costs);
         costs = conduct_trial(plan, control, error);
         if (!costs)

@@ -11,10 +11,12 @@
 #include "base/units.h"
 #include "measure/children.h"
 #include "measure/launch.h"
+#include "measure/shell.h"
 #include "measure/stream.h"
 
 static const double GRACE_SECONDS = 0.1; /* between asking a process to end and killing it */
 static const double CLEANUP_AFTER_STOP = 5;
+enum { ERROR_TAIL_BYTES = 1024 };
 
 static void open_pipe(int ends[2], int ours)
 {
@@ -41,7 +43,25 @@ Worker *worker_new(Runner *runner, Configuration configuration)
 static void drain(Worker *worker)
 {
     stream_drain(worker->output[0], worker->digest, NULL);
-    stream_drain(worker->errors[0], NULL, worker->error_tail);
+    GString *tail = worker->error_tail;
+    stream_receive(worker->errors[0], tail);
+    if (!worker->complaint)
+        worker->complaint = shell_complaint(tail);
+    g_string_erase(tail, 0, MAX((gssize)tail->len - ERROR_TAIL_BYTES, 0));
+}
+
+static void forget_errors(Worker *worker)
+{
+    g_string_truncate(worker->error_tail, 0);
+    g_clear_pointer(&worker->complaint, g_free);
+}
+
+/* A shell goes on after a command that it could not run, and may well exit with 0. */
+static gboolean check_complaint(Worker *worker, GError **error)
+{
+    drain(worker);
+    g_autofree char *said = worker->complaint ? text_excerpt(worker->complaint, strlen(worker->complaint)) : NULL;
+    return !said || fail_run(error, "the shell could not run a part of it: %s", said);
 }
 
 /* Waits for DESCRIPTOR, which may be -1, or for a child's change of state. TRUE if DESCRIPTOR is ready. */
@@ -126,13 +146,14 @@ gboolean worker_step(Worker *worker, const char *step, const char *command, doub
     if (!command)
         return TRUE;
     g_autofree char *filled = launch_fill(command, worker->configuration);
-    const char *arguments[] = {"/bin/sh", "-c", filled, NULL};
+    g_auto(GStrv) arguments = shell_arguments(filled, shell_needs_bash(filled));
     pid_t process = 0;
     int status = 0;
-    g_string_truncate(worker->error_tail, 0);
+    forget_errors(worker);
     gboolean fine = g_spawn_async_with_pipes_and_fds(
-        worker->folder, arguments, (const char *const *)worker->environment, G_SPAWN_DO_NOT_REAP_CHILD, prepare_step,
-        NULL, -1, worker->errors[1], worker->errors[1], NULL, NULL, 0, &process, NULL, NULL, NULL, error);
+        worker->folder, (const char *const *)arguments, (const char *const *)worker->environment,
+        G_SPAWN_DO_NOT_REAP_CHILD, prepare_step, NULL, -1, worker->errors[1], worker->errors[1], NULL, NULL, 0,
+        &process, NULL, NULL, NULL, error);
     for (double started = link_clock(worker->runner->link); fine && waitpid(process, &status, WNOHANG) == 0;) {
         fine = within_limits(worker, started, seconds, error);
         if (fine) {
@@ -146,10 +167,19 @@ gboolean worker_step(Worker *worker, const char *step, const char *command, doub
         g_autofree char *end = children_describe_end(status);
         fine = fail_with_excerpt(worker, ERROR_RUN, end, error);
     }
+    worker->step_group = process;
+    fine = fine && check_complaint(worker, error);
     if (!fine)
         g_prefix_error(error, "its %s step failed: ", step);
-    drain(worker);
     return fine;
+}
+
+void worker_end_step(Worker *worker)
+{
+    if (worker->step_group > 0 && kill(-worker->step_group, SIGKILL) == 0)
+        while (waitpid(-worker->step_group, NULL, 0) > 0)
+            continue;
+    worker->step_group = 0;
 }
 
 static gboolean has_ended(const Worker *worker)
@@ -214,7 +244,7 @@ gboolean worker_start(Worker *worker, double seconds, GError **error)
     open_pipe(requests, 1);
     open_pipe(replies, 0);
     g_string_truncate(worker->inbox, 0);
-    g_string_truncate(worker->error_tail, 0);
+    forget_errors(worker);
     gboolean started = g_spawn_async_with_pipes_and_fds(
         worker->folder, (const char *const *)arguments, (const char *const *)worker->environment,
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP, prepare_worker, NULL, -1, worker->output[1],
@@ -238,16 +268,18 @@ gboolean worker_start(Worker *worker, double seconds, GError **error)
 Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **error)
 {
     Short request = format_short("run%s\n", fields);
-    g_string_truncate(worker->error_tail, 0);
+    forget_errors(worker);
     if (write(worker->requests, request.s, strlen(request.s)) < 0) {
         end_process(worker, 0);
         fail_run(error, "the worker does not read its requests");
         return NULL;
     }
-    Reply *reply = await_reply(worker, REPLY_DONE, seconds, error);
+    g_autoptr(Reply) reply = await_reply(worker, REPLY_DONE, seconds, error);
     if (worker->digest)
         drain(worker);
-    return reply;
+    if (reply && worker->configuration.scenario->shell && !check_complaint(worker, error))
+        return NULL;
+    return g_steal_pointer(&reply);
 }
 
 gboolean worker_was_suspended(const Worker *worker)
@@ -289,6 +321,7 @@ void worker_free(Worker *worker)
     g_string_free(worker->error_tail, TRUE);
     reply_free(worker->ready);
     g_strfreev(worker->environment);
+    g_free(worker->complaint);
     g_free(worker->output_hash);
     g_free(worker->folder);
     g_free(worker);

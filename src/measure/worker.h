@@ -4,19 +4,21 @@
 #include "measure/reply.h"
 #include "measure/runner.h"
 
-/* Besides ERROR_RUN: the worker or a step ran out of time, or the runner must stop. */
-enum { ERROR_TIMEOUT = 101, ERROR_STOPPED };
+/* Besides ERROR_RUN: the worker or a step ran out of time; the runner must stop; a resume finds things changed. */
+enum { ERROR_TIMEOUT = 101, ERROR_STOPPED, ERROR_DECLINED };
 
 typedef struct {
     Runner *runner;
     Configuration configuration;
     char *folder;
     GStrv environment;
-    pid_t pid; /* 0 unless it is alive */
+    pid_t pid;        /* 0 unless it is alive */
+    pid_t step_group; /* the process group of the last step */
     int requests, replies;
     int requests_reader;      /* kept open, so that asking a dead worker raises no SIGPIPE */
     int output[2], errors[2]; /* pipes that the worker and the steps share */
     GString *inbox, *error_tail;
+    char *complaint;   /* the shell's own, since the command or step started */
     GChecksum *digest; /* of standard output, while it is being hashed */
     Reply *ready;
     char *output_hash;     /* of a command, from its untimed run */
@@ -35,6 +37,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
 /* Runs COMMAND by the shell, in the worker's folder and environment. NULL is nothing to do. */
 gboolean worker_step(Worker *worker, const char *step, const char *command, double seconds, GError **error);
+
+/* Kills and reaps what the last step left in its process group. */
+void worker_end_step(Worker *worker);
 
 /* Runs the set-up step, starts the process and waits until it is ready. */
 gboolean worker_start(Worker *worker, double seconds, GError **error);

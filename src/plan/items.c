@@ -100,6 +100,7 @@ static const Field scenario_fields[] = {
     {"prepare", FIELD_TEXT, AT(prepare)},
     {"cleanup", FIELD_TEXT, AT(cleanup)},
     {"timeout", FIELD_SECONDS, AT(timeout), .min = 0.001, .max = 7 * DAY},
+    {"input", FIELD_TEXT, AT(input)},
     {"output", FIELD_TEXT, AT(output)},
     {"label", FIELD_TEXT, AT(label)},
     {"group", FIELD_TEXT, AT(group)},

@@ -61,9 +61,9 @@ typedef struct {
     GStrv env;
     char *build, *setup, *prepare, *cleanup;
     double timeout;
-    char *output;
-    char *label; /* what a comparison's answer calls it */
-    char *group; /* variants of one group are compared with its first */
+    char *input, *output; /* a file for a command's standard input, and one that it writes */
+    char *label;          /* what a comparison's answer calls it */
+    char *group;          /* variants of one group are compared with its first */
 } Scenario;
 
 typedef struct {

@@ -30,7 +30,7 @@ static const Field energy_fields[] = {
 
 static const Field compare_fields[] = {
     {"design", FIELD_CHOICE, AT(compare.design), .choices = design_names},
-    {"metric", FIELD_CHOICE, AT(compare.metric), .choices = compare_metric_names},
+    {"metric", FIELD_CHOICE, AT(compare.metric), .choices = compare_metric_names, .keep_zero = TRUE},
     {"alpha", FIELD_SHARE, AT(compare.stop.alpha), .min = 1e-6, .max = 0.5},
     {"margin", FIELD_SHARE, AT(compare.stop.margin), .max = 0.99, .keep_zero = TRUE},
     {"margin_time", FIELD_SECONDS, AT(compare.margin_time), .min = 1e-9, .max = DAY},
@@ -39,7 +39,10 @@ static const Field compare_fields[] = {
     {"least_blocks", FIELD_INT, AT(compare.stop.least_blocks), .min = 1, .max = 1e6},
     {"proof_blocks", FIELD_INT, AT(compare.stop.proof_blocks), .min = 1, .max = 1e6},
     {"least_time", FIELD_SECONDS, AT(compare.stop.least_time), .min = 0.001, .max = DAY},
-    {"early_share", FIELD_SHARE, AT(compare.stop.early_share), .min = 1e-3, .max = 1},
+    {"early_share", .type = FIELD_OTHER}, /* records of release 1.0 have it */
+    {"total_share", FIELD_SHARE, AT(compare.stop.total_share), .min = 1e-3, .max = 1},
+    {"stall", FIELD_NUMBER, AT(compare.stop.stall), .min = 1, .max = 1e6},
+    {"hang", FIELD_NUMBER, AT(compare.hang), .min = 1, .max = 1e9},
     {"budget", FIELD_SECONDS, AT(compare.stop.budget), .min = 0.001, .max = 7 * DAY},
     {"max_time", FIELD_SECONDS, AT(compare.stop.max_time), .min = 0.001, .max = 7 * DAY},
     {"rule", FIELD_TEXT, AT(compare.rule)},
@@ -64,6 +67,7 @@ static const Field plan_fields[] = {
     {"spread", FIELD_SECONDS, AT(spread), .max = 30 * DAY},
     {"budget", FIELD_SECONDS, AT(budget), .min = 0.001, .max = DAY},
     {"shrink", FIELD_BOOL, AT(shrink)},
+    {"built", FIELD_BOOL, AT(built)},
     {"thresholds", FIELD_INTS, AT(thresholds), .min = 1, .max = 199},
     {"notes", FIELD_TEXTS, AT(notes)},
     {"energy", FIELD_GROUP, .fields = energy_fields},
@@ -80,7 +84,7 @@ static Plan *plan_blank(void)
     plan->contexts = item_list_new(&context_kind);
     plan->conditions = item_list_new(&condition_kind);
     plan->scenarios = item_list_new(&scenario_kind);
-    plan->warmup = plan->energy.warmup = plan->compare.most_dropped = -1;
+    plan->warmup = plan->energy.warmup = plan->compare.most_dropped = plan->compare.metric = -1;
     plan->compare.stop.margin = -1;
     return plan;
 }
@@ -172,9 +176,14 @@ Plan *plan_load(const char *preset, GError **error)
     if (!file)
         return NULL;
     const Node *recorded = node_get(file, "format") ? node_get(file, "plan") : NULL;
-    if (recorded)
-        return plan_from_node(recorded, error);
-    return read_preset(plan, file, error) ? g_steal_pointer(&plan) : NULL;
+    if (recorded) {
+        plan_free(plan);
+        plan = plan_from_node(recorded, error);
+    }
+    if (!plan || (!recorded && !read_preset(plan, file, error)))
+        return NULL;
+    plan->built = FALSE;
+    return g_steal_pointer(&plan);
 }
 
 static gboolean read_recorded(const ItemKind *kind, const Node *list, GPtrArray *items, GError **error)
@@ -195,6 +204,7 @@ static gboolean read_recorded(const ItemKind *kind, const Node *list, GPtrArray 
 Plan *plan_from_node(const Node *node, GError **error)
 {
     g_autoptr(Plan) plan = plan_blank();
+    plan->recorded = TRUE;
     if (!schema_read(plan_fields, plan, node, error))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
@@ -219,7 +229,10 @@ Node *plan_to_node(const Plan *plan)
 Plan *plan_copy(const Plan *plan)
 {
     g_autoptr(Node) node = plan_to_node(plan);
-    return plan_from_node(node, NULL);
+    Plan *copy = plan_from_node(node, NULL);
+    if (copy)
+        copy->recorded = plan->recorded;
+    return copy;
 }
 
 gboolean plan_set(Plan *plan, const char *key, const char *text, GError **error)
@@ -233,6 +246,8 @@ gboolean plan_take_defaults(Plan *plan, const char *group, GError **error)
     g_autoptr(Node) given = schema_write(fields, plan);
     const Node *defaults[2];
     method_defaults(group, defaults);
+    if (plan->recorded)
+        defaults[1] = NULL;
     return schema_read(fields, plan, defaults[0], error) && schema_read(fields, plan, defaults[1], error) &&
            schema_read(fields, plan, given, error);
 }

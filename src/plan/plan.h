@@ -11,11 +11,13 @@ extern const char *const design_names[];
 extern const char *const compare_metric_names[];
 
 typedef struct {
-    int design, metric;
+    int design;
+    int metric; /* -1 until it is chosen */
     StoppingRule stop;
     double margin_time; /* a fixed design's margin, if it was given as a time */
+    double hang;        /* times its variant's median, beyond which a run that the cap cuts off has timed out */
     char *rule;
-    GStrv inputs;
+    GStrv inputs; /* files that must not change */
     gboolean same_output;
     int blocks, most_dropped; /* of a fixed design */
     GStrv orders;             /* of a fixed design: "BAC" runs the second variant first */
@@ -36,9 +38,11 @@ typedef struct {
     int seed;
     int warmup; /* -1: each condition's own */
     double spread;
-    double budget;   /* of operations, for each run configuration, that plan_fit aims at */
-    double estimate; /* seconds that a context will take, going by a trial; not recorded */
-    gboolean shrink; /* whether plan_fit may take a scenario's `smaller` */
+    double budget;     /* of operations, for each run configuration, that plan_fit aims at */
+    double estimate;   /* seconds that a context will take, going by a trial; not recorded */
+    gboolean shrink;   /* whether plan_fit may take a scenario's `smaller` */
+    gboolean built;    /* a trial has run the build steps, so the first pass need not */
+    gboolean recorded; /* it was read from a record, so the user's own defaults do not apply */
     GArray *thresholds;
     GStrv notes; /* what was chosen for the user */
     EnergySettings energy;

@@ -81,8 +81,8 @@ static gboolean resolve_fixed(Plan *plan, GError **error)
         if (plan_group_size(plan, first) != 2)
             continue;
         Scenario *twin = item_copy(&scenario_kind, plan->scenarios->pdata[first]);
-        text_take(&twin->name, g_strconcat(twin->name, " (twin)", NULL));
-        text_take(&twin->label, twin->label ? g_strconcat(twin->label, " (twin)", NULL) : NULL);
+        text_take(&twin->name, g_strconcat(twin->name, TWIN_SUFFIX, NULL));
+        text_take(&twin->label, twin->label ? g_strconcat(twin->label, TWIN_SUFFIX, NULL) : NULL);
         g_clear_pointer(&twin->build, g_free);
         g_ptr_array_insert(plan->scenarios, (int)first + 2, twin);
     }
@@ -136,13 +136,27 @@ gboolean plan_resolve(Plan *plan, GError **error)
         !check_items(plan, &scenario_kind, error) || (plan_compares(plan) && !resolve_comparison(plan, error)) ||
         !resolve_scenarios(plan, error) || (plan->energy.on && !resolve_energy(plan, error)))
         return FALSE;
-    if (plan->warmup >= 0 && plan->observations && plan->warmup >= plan->observations)
+    gboolean warms_up_apart = plan_compares(plan) && plan_has_only_commands(plan);
+    if (!warms_up_apart && plan->warmup >= 0 && plan->observations && plan->warmup >= plan->observations)
         return fail_input(error, "a warm-up of %d leaves none of %d observations", plan->warmup, plan->observations);
     FOR_EACH (Condition, condition, plan->conditions)
         if (plan->warmup >= 0)
             condition->warmup = plan->warmup;
     if (plan_block_count(plan) * plan->contexts->len > PLAN_MOST_BLOCKS)
         return fail_input(error, "the plan has more than the limit of %s blocks", format_count(PLAN_MOST_BLOCKS).s);
+    return TRUE;
+}
+
+gboolean plan_check_requirement(const Plan *plan, GError **error)
+{
+    if (plan->compare.design != DESIGN_FIXED || plan->compare.stop.requirement == REQUIRE_NOTHING)
+        return TRUE;
+    for (guint first = 0; first < plan->scenarios->len; first += plan_group_size(plan, first)) {
+        const Scenario *last = plan->scenarios->pdata[first + plan_group_size(plan, first) - 1];
+        if (!g_str_has_suffix(last->name, TWIN_SUFFIX))
+            return fail_input(error, "a fixed design judges only its first two variants, so --require would say "
+                                     "nothing of the others; compare two at a time, or leave out --fixed");
+    }
     return TRUE;
 }
 
@@ -178,7 +192,7 @@ char *plan_risks(const Plan *plan)
             {"command", scenario->command}, {"python", scenario->python}, {"worker", scenario->worker},
             {"origin", scenario->origin},   {"dir", scenario->dir},       {"interpreter", scenario->interpreter},
             {"build", scenario->build},     {"setup", scenario->setup},   {"prepare", scenario->prepare},
-            {"cleanup", scenario->cleanup},
+            {"cleanup", scenario->cleanup}, {"input", scenario->input},
         };
         for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
             add_risk(risks, scenario->name, pairs[i][0], pairs[i][1]);

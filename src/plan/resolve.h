@@ -5,8 +5,14 @@
 
 enum { PLAN_MOST_BLOCKS = 1000000, PLAN_MOST_VARIANTS = 26 };
 
+/* It ends the name of the copy of A that a fixed design of two variants adds as a control. */
+#define TWIN_SUFFIX " (twin)"
+
 /* Checks the plan, and settles all that follows from it but the sizes. Calling it again changes nothing. */
 gboolean plan_resolve(Plan *plan, GError **error);
+
+/* Refuses a requirement that the design of a resolved plan could not check for every variant. */
+gboolean plan_check_requirement(const Plan *plan, GError **error);
 
 /* Whether some size is left for plan_fit to choose from a trial. */
 gboolean plan_needs_trial(const Plan *plan);

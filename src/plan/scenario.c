@@ -67,6 +67,11 @@ gboolean scenario_check(const Scenario *scenario, GError **error)
     if (!framework_has(scenario->framework, kernel))
         return fail_input(error, "scenario '%s': %s has no kernel '%s'", name, framework_names[scenario->framework],
                           kernel_names[kernel]);
+    if (scenario->input && !scenario->command)
+        return fail_input(error,
+                          "--input is a command's standard input, and '%s' is not a command; to check that a file "
+                          "does not change, use --watch",
+                          name);
     const char *command = scenario->command ? scenario->command : scenario->worker;
     g_autoptr(GError) syntax = NULL;
     if (command && !command_needs_shell(command) && !g_shell_parse_argv(command, NULL, NULL, &syntax))

@@ -24,6 +24,14 @@ GArray *plan_configurations(const Plan *plan)
     return configurations;
 }
 
+gboolean plan_has_only_commands(const Plan *plan)
+{
+    FOR_EACH (Scenario, scenario, plan->scenarios)
+        if (!scenario->command)
+            return FALSE;
+    return TRUE;
+}
+
 int plan_observations(const Plan *plan, const Scenario *scenario)
 {
     return plan_compares(plan) && scenario->command ? 1 : plan->observations;

@@ -23,6 +23,8 @@ typedef struct {
 
 GArray *plan_configurations(const Plan *plan);
 
+gboolean plan_has_only_commands(const Plan *plan);
+
 /* Observations in a block of SCENARIO, and how many of them the configured phase leaves out. */
 int plan_observations(const Plan *plan, const Scenario *scenario);
 int plan_warmup(const Plan *plan, const Condition *condition, const Scenario *scenario);

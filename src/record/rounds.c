@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "plan/schedule.h"
@@ -121,4 +122,54 @@ Rounds *rounds_of_series(const Series *const *series, guint variants, Column col
         text_list_add(names, ", ", "'%.40s'", series[i]->id.scenario);
     fail_input(error, "block %d does not have each variant exactly once; the variants are %s", odd, names->str);
     return NULL;
+}
+
+gboolean outcome_voids(Outcome outcome, Design design)
+{
+    gboolean spoilt = outcome == OUTCOME_FAILED || outcome == OUTCOME_INPUT_CHANGED || outcome == OUTCOME_SHORT;
+    return outcome == OUTCOME_TIMEOUT || (spoilt && design == DESIGN_SEQUENTIAL);
+}
+
+static const Block *find_voiding(const GPtrArray *blocks, Design design)
+{
+    FOR_EACH (Block, block, blocks)
+        if (outcome_voids(block->outcome, design))
+            return block;
+    return NULL;
+}
+
+char *rounds_void_reason(const Record *record)
+{
+    if (!plan_compares(record->plan))
+        return NULL;
+    const Progress *state = record_state(record);
+    if (state->state == EVENT_FAILED)
+        return g_strdup(text_or(state->detail, "it failed"));
+    Design design = record->plan->compare.design;
+    FOR_EACH (Series, series, record->study->series) {
+        const Block *block = find_voiding(series->blocks, design);
+        if (!block)
+            block = find_voiding(series->uncounted, design);
+        if (block)
+            return g_strdup_printf("'%s' failed: %s", series->id.scenario,
+                                   text_or(block->reason, outcome_names[block->outcome]));
+    }
+    return NULL;
+}
+
+double rounds_seconds(const Rounds *rounds)
+{
+    double earlier_passes = 0;
+    double started = NAN;
+    double ended = NAN;
+    for (guint i = 0; i < rounds->count * rounds->variants; i++) {
+        const Block *block = rounds->runs[i].block;
+        if (i > 0 && block->pass != rounds->runs[i - 1].block->pass) {
+            earlier_passes += fmax(ended - started, 0);
+            started = ended = NAN;
+        }
+        started = fmin(started, block->started);
+        ended = fmax(ended, block->ended);
+    }
+    return earlier_passes + fmax(ended - started, 0);
 }

@@ -29,3 +29,12 @@ static inline const Run *rounds_run(const Rounds *rounds, guint round, guint var
 }
 
 Column compare_metric_column(CompareMetric metric);
+
+/* Whether a run that ended so makes a comparison of this design void. */
+gboolean outcome_voids(Outcome outcome, Design design);
+
+/* Why the record is of a void comparison, which has no verdict and is never resumed; or NULL. */
+char *rounds_void_reason(const Record *record);
+
+/* How long the rounds took, from the first one's start to the last one's end in each pass. */
+double rounds_seconds(const Rounds *rounds);

@@ -1,5 +1,6 @@
 #include "stats/sequential.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 #include "base/doubles.h"
@@ -10,50 +11,67 @@ const char *const proof_names[] = {"undecided", "proved", "refuted", NULL};
 
 void sequence_init(Sequence *sequence)
 {
-    *sequence = (Sequence){doubles_new(), 0, 0};
+    *sequence = (Sequence){.sorted_logs = doubles_new(), .sorted_runs = {doubles_new(), doubles_new()}};
 }
 
 void sequence_clear(Sequence *sequence)
 {
     g_clear_pointer(&sequence->sorted_logs, g_array_unref);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        g_clear_pointer(&sequence->sorted_runs[side], g_array_unref);
 }
 
-void sequence_add(Sequence *sequence, double a, double b)
+static guint count_up_to(const GArray *sorted, double value)
 {
-    double log_ratio = log(b / a);
     guint low = 0;
-    for (guint high = sequence->sorted_logs->len; low < high;) {
+    for (guint high = sorted->len; low < high;) {
         guint middle = (low + high) / 2;
-        if (g_array_index(sequence->sorted_logs, double, middle) <= log_ratio)
+        if (g_array_index(sorted, double, middle) <= value)
             low = middle + 1;
         else
             high = middle;
     }
-    g_array_insert_val(sequence->sorted_logs, low, log_ratio);
-    sequence->total_a += a;
-    sequence->total_b += b;
+    return low;
 }
 
-Evidence sequence_evidence(const Sequence *sequence, double alpha)
+static void insert_sorted(GArray *sorted, double value)
+{
+    g_array_insert_val(sorted, count_up_to(sorted, value), value);
+}
+
+void sequence_add(Sequence *sequence, double a, double b)
+{
+    totals_add(&sequence->totals, a, b);
+    if (a <= 0 || b <= 0)
+        return;
+    insert_sorted(sequence->sorted_logs, log(b / a));
+    insert_sorted(sequence->sorted_runs[SIDE_A], a);
+    insert_sorted(sequence->sorted_runs[SIDE_B], b);
+}
+
+static Stalls stalls_among(const GArray *sorted, double factor)
+{
+    const double *runs = doubles_of(sorted);
+    guint usual = count_up_to(sorted, factor * gsl_stats_median_from_sorted_data(runs, 1, sorted->len));
+    size_t count = sorted->len - usual;
+    return (Stalls){count, count ? gsl_stats_median_from_sorted_data(runs + usual, 1, count) : NAN};
+}
+
+Evidence sequence_evidence(const Sequence *sequence, const StoppingRule *rule)
 {
     size_t count = sequence->sorted_logs->len;
-    Interval logs =
-        interval_of_sorted(doubles_of(sequence->sorted_logs), count, interval_sequential_rank(count, alpha), 1 - alpha);
-    double total = count ? sequence->total_b / sequence->total_a - 1 : NAN;
-    return (Evidence){count, logs.k, expm1(logs.median), expm1(logs.low), expm1(logs.high), total};
-}
-
-Call sequential_call(const Evidence *evidence, const StoppingRule *rule)
-{
-    double margin = rule->margin;
-    if (evidence->blocks >= (size_t)rule->proof_blocks && evidence->low > -margin && evidence->high < margin &&
-        fabs(evidence->total) < margin)
-        return CALL_EQUIVALENT;
-    if (evidence->low > 0 && evidence->median > margin && evidence->total > 0)
-        return CALL_SLOWER;
-    if (evidence->high < 0 && evidence->median < -margin && evidence->total < 0)
-        return CALL_FASTER;
-    return CALL_UNRESOLVED;
+    size_t k = interval_sequential_rank(count, rule->alpha);
+    Interval logs = interval_of_sorted(doubles_of(sequence->sorted_logs), count, k, 1 - rule->alpha);
+    return (Evidence){
+        .blocks = count,
+        .k = logs.k,
+        .median = expm1(logs.median),
+        .low = expm1(logs.low),
+        .high = expm1(logs.high),
+        .total = totals_change(&sequence->totals, rule->alpha * rule->total_share),
+        .stalls = {stalls_among(sequence->sorted_runs[SIDE_A], rule->stall),
+                   stalls_among(sequence->sorted_runs[SIDE_B], rule->stall)},
+    };
 }
 
 Call interval_call(const Interval *interval, double margin)
@@ -65,6 +83,16 @@ Call interval_call(const Interval *interval, double margin)
     return interval->high < 0 ? CALL_FASTER : CALL_UNRESOLVED;
 }
 
+gboolean call_fits(Call call, double change, double margin)
+{
+    switch (call) {
+    case CALL_FASTER: return change < 0;
+    case CALL_SLOWER: return change > 0;
+    case CALL_EQUIVALENT: return fabs(change) < margin;
+    default: return TRUE;
+    }
+}
+
 static Proof proof_from(gboolean proved, gboolean refuted)
 {
     if (proved)
@@ -72,27 +100,75 @@ static Proof proof_from(gboolean proved, gboolean refuted)
     return refuted ? PROOF_REFUTED : PROOF_UNDECIDED;
 }
 
-Proof requirement_shown(Requirement requirement, double low, double high, double margin)
+Proof requirement_shown(Requirement requirement, double low, double high, double total, double margin)
 {
-    gboolean faster = high < -margin;
-    gboolean not_faster = low > -margin;
-    gboolean slower = low > margin;
-    gboolean not_slower = high < margin;
+    gboolean not_faster = low > -margin && total > -margin;
+    gboolean not_slower = high < margin && total < margin;
+    gboolean slower = low > margin && total > 0;
+    gboolean faster = high < -margin && total < 0;
     switch (requirement) {
-    case REQUIRE_FASTER: return proof_from(faster, not_faster);
+    case REQUIRE_FASTER: return proof_from(faster && total < -margin, not_faster);
     case REQUIRE_NOT_SLOWER: return proof_from(not_slower, slower);
     case REQUIRE_EQUIVALENT: return proof_from(not_faster && not_slower, faster || slower);
     default: return PROOF_UNDECIDED;
     }
 }
 
-Proof sequential_proof(const Evidence *evidence, const StoppingRule *rule)
+static Call call_of_total(const TotalChange *total, double margin)
 {
-    Proof shown = requirement_shown(rule->requirement, evidence->low, evidence->high, rule->margin);
-    Proof by_total = requirement_shown(rule->requirement, evidence->total, evidence->total, rule->margin);
-    if (shown == PROOF_PROVED && (by_total != PROOF_PROVED || evidence->blocks < (size_t)rule->proof_blocks))
-        return PROOF_UNDECIDED;
-    return shown;
+    if (total->low > margin)
+        return CALL_SLOWER;
+    return total->high < -margin ? CALL_FASTER : CALL_UNRESOLVED;
+}
+
+/* Which sides may come out well by their typical run. Early on, a few stalls say little about how many will come. */
+typedef struct {
+    gboolean a, b;
+} Trusted;
+
+static Call call_of_typical(const Evidence *evidence, double margin, Trusted trusted, gboolean enough_blocks)
+{
+    Call call = CALL_UNRESOLVED;
+    if (evidence->low > -margin && evidence->high < margin && enough_blocks && trusted.a && trusted.b)
+        call = CALL_EQUIVALENT;
+    else if (evidence->low > 0 && evidence->median > margin && trusted.a)
+        call = CALL_SLOWER;
+    else if (evidence->high < 0 && evidence->median < -margin && trusted.b)
+        call = CALL_FASTER;
+    return call_fits(call, evidence->total.change, margin) ? call : CALL_UNRESOLVED;
+}
+
+static Proof proof_of_typical(const Evidence *evidence, const StoppingRule *rule, Trusted trusted)
+{
+    Proof proof =
+        requirement_shown(rule->requirement, evidence->low, evidence->high, evidence->total.change, rule->margin);
+    gboolean stands = proof == PROOF_PROVED ? trusted.b : trusted.a;
+    if (rule->requirement == REQUIRE_EQUIVALENT && proof == PROOF_PROVED)
+        stands = trusted.a && trusted.b;
+    else if (rule->requirement == REQUIRE_EQUIVALENT)
+        stands = evidence->median > 0 ? trusted.a : trusted.b;
+    return stands ? proof : PROOF_UNDECIDED;
+}
+
+Judgement sequential_judge(const Evidence *evidence, const StoppingRule *rule, double seconds, gboolean spent)
+{
+    const TotalChange *total = &evidence->total;
+    gboolean late = seconds >= rule->least_time;
+    Trusted trusted = {late || !evidence->stalls[SIDE_A].count, late || !evidence->stalls[SIDE_B].count};
+    gboolean enough_blocks =
+        evidence->blocks >= (size_t)rule->proof_blocks || (spent && evidence->blocks >= (size_t)rule->least_blocks);
+    Judgement judgement = {.call = call_of_typical(evidence, rule->margin, trusted, enough_blocks),
+                           .proof = proof_of_typical(evidence, rule, trusted)};
+    Call in_total = call_of_total(total, rule->margin);
+    if (in_total != CALL_UNRESOLVED) {
+        judgement.by_total =
+            in_total != judgement.call || evidence->median < total->low || evidence->median > total->high;
+        judgement.call = in_total;
+        judgement.proof = requirement_shown(rule->requirement, total->low, total->high, total->change, rule->margin);
+    }
+    if (judgement.proof == PROOF_PROVED && !enough_blocks)
+        judgement.proof = PROOF_UNDECIDED;
+    return judgement;
 }
 
 gboolean sequential_precise(const Evidence *evidence, const StoppingRule *rule)
@@ -101,27 +177,19 @@ gboolean sequential_precise(const Evidence *evidence, const StoppingRule *rule)
                                     evidence->median - evidence->low <= rule->precision);
 }
 
-gboolean sequential_settled(const Evidence *evidence, const StoppingRule *rule, double elapsed)
+gboolean question_is_answered(const StoppingRule *rule, Call call, Proof proof)
 {
-    if ((evidence->blocks < (size_t)rule->least_blocks && elapsed < rule->least_time) ||
-        !sequential_precise(evidence, rule))
-        return FALSE;
-    if (rule->requirement != REQUIRE_NOTHING)
-        return sequential_proof(evidence, rule) != PROOF_UNDECIDED;
-    return sequential_call(evidence, rule) != CALL_UNRESOLVED;
+    return rule->requirement != REQUIRE_NOTHING ? proof != PROOF_UNDECIDED : call != CALL_UNRESOLVED;
 }
 
-/* Most false calls come from a burst of load across the first few dozen blocks, when more blocks are still cheap. */
-gboolean sequence_may_stop(const Sequence *sequence, const StoppingRule *rule, double elapsed)
+gboolean sequential_settled(const Evidence *evidence, const StoppingRule *rule, double seconds)
 {
-    Evidence evidence = sequence_evidence(sequence, rule->alpha);
-    if (!sequential_settled(&evidence, rule, elapsed))
+    if (evidence->blocks < (size_t)rule->proof_blocks && seconds < rule->least_time)
         return FALSE;
-    if (elapsed >= rule->least_time || rule->early_share == 0 || rule->requirement != REQUIRE_NOTHING ||
-        sequential_call(&evidence, rule) == CALL_EQUIVALENT)
-        return TRUE;
-    Evidence strict = sequence_evidence(sequence, rule->alpha * rule->early_share);
-    return strict.low > 0 || strict.high < 0;
+    if (!sequential_precise(evidence, rule))
+        return FALSE;
+    Judgement judgement = sequential_judge(evidence, rule, seconds, FALSE);
+    return question_is_answered(rule, judgement.call, judgement.proof);
 }
 
 gboolean sequential_spent(size_t blocks, const StoppingRule *rule, double elapsed)

@@ -1,11 +1,13 @@
-/* The sequential paired design: what the log ratios so far show, and when to stop. */
+/* The sequential paired design: what the blocks so far show, and when to stop. */
 #pragma once
 
 #include "stats/interval.h"
+#include "stats/total.h"
 
 typedef enum { CALL_UNRESOLVED, CALL_FASTER, CALL_SLOWER, CALL_EQUIVALENT, CALL_VOID } Call;
 typedef enum { REQUIRE_NOTHING, REQUIRE_FASTER, REQUIRE_NOT_SLOWER, REQUIRE_EQUIVALENT } Requirement;
 typedef enum { PROOF_UNDECIDED, PROOF_PROVED, PROOF_REFUTED } Proof;
+typedef enum { SIDE_A, SIDE_B, SIDE_COUNT } Side;
 
 extern const char *const call_names[];
 extern const char *const requirement_names[];
@@ -15,49 +17,66 @@ extern const char *const proof_names[];
 typedef struct {
     double alpha, margin, precision;
     int requirement;
-    int least_blocks; /* before any stop, unless least_time has passed */
-    int proof_blocks; /* before `equivalent`, or a proved requirement */
-    double least_time, budget, max_time;
-    double early_share; /* of alpha, at which a difference must show to stop before least_time; 0 for all of it */
+    int proof_blocks;  /* before equivalence or a proof; and before any stop, unless least_time has passed */
+    int least_blocks;  /* before the budget ends; they are then enough for equivalence or a proof */
+    double least_time; /* until then, a variant that has stalled wins nothing by its typical run */
+    double budget, max_time;
+    double total_share; /* of alpha, for the interval on the total */
+    double stall;       /* a run over this many times its variant's median has stalled */
 } StoppingRule;
 
-/* B against A. All but the count are relative changes, B/A - 1. */
+typedef struct {
+    size_t count;
+    double median; /* of the stalled runs */
+} Stalls;
+
+/* B against A. Changes are B/A - 1. */
 typedef struct {
     size_t blocks, k;
-    double median, low, high;
-    double total; /* of the sums, which rare slow runs move */
+    double median, low, high; /* the change in the typical run */
+    TotalChange total;
+    Stalls stalls[SIDE_COUNT];
 } Evidence;
 
 typedef struct {
-    GArray *sorted_logs;
-    double total_a, total_b;
+    GArray *sorted_logs, *sorted_runs[SIDE_COUNT];
+    Totals totals;
 } Sequence;
 
 void sequence_init(Sequence *sequence);
 void sequence_clear(Sequence *sequence);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sequence, sequence_clear)
 
-/* A and B must be positive. */
+/* A block in which A or B is zero has no ratio, and counts only towards the total. */
 void sequence_add(Sequence *sequence, double a, double b);
-Evidence sequence_evidence(const Sequence *sequence, double alpha);
+Evidence sequence_evidence(const Sequence *sequence, const StoppingRule *rule);
 
-Call sequential_call(const Evidence *evidence, const StoppingRule *rule);
-Proof sequential_proof(const Evidence *evidence, const StoppingRule *rule);
+typedef struct {
+    Call call;
+    Proof proof;
+    gboolean by_total; /* the total says what the typical run does not */
+} Judgement;
+
+/* What EVIDENCE from blocks that took SECONDS shows. SPENT says that the budget has ended. */
+Judgement sequential_judge(const Evidence *evidence, const StoppingRule *rule, double seconds, gboolean spent);
+
+/* The question is the requirement if there is one, and otherwise whether the two differ. */
+gboolean question_is_answered(const StoppingRule *rule, Call call, Proof proof);
+
+/* Whether nothing more need be measured. */
+gboolean sequential_settled(const Evidence *evidence, const StoppingRule *rule, double seconds);
 
 /* Whether the interval is as narrow as the rule's precision asks. */
 gboolean sequential_precise(const Evidence *evidence, const StoppingRule *rule);
 
-/* Whether to measure no more: it is settled, and if that is by a difference found early, convincingly. */
-gboolean sequence_may_stop(const Sequence *sequence, const StoppingRule *rule, double elapsed);
-
-/* Whether the question is answered, ELAPSED seconds in. */
-gboolean sequential_settled(const Evidence *evidence, const StoppingRule *rule, double elapsed);
-
 /* Whether the budget has ended. */
 gboolean sequential_spent(size_t blocks, const StoppingRule *rule, double elapsed);
 
-/* The fixed design's call. Equivalence needs a MARGIN above 0, and then comes first. */
+/* The call of an interval alone. Equivalence needs a MARGIN above 0, and then comes first. */
 Call interval_call(const Interval *interval, double margin);
 
-/* What an interval of changes alone shows about a requirement. */
-Proof requirement_shown(Requirement requirement, double low, double high, double margin);
+/* Whether CHANGE lies where CALL says that it does. */
+gboolean call_fits(Call call, double change, double margin);
+
+/* What an interval of changes shows about a requirement, provided that the change in the TOTAL agrees. */
+Proof requirement_shown(Requirement requirement, double low, double high, double total, double margin);

@@ -12,21 +12,6 @@ from harness import FIXTURES, wait_until
 ONCE = "compare --observations 1"
 
 
-def quick_variant(home, name, nanoseconds):
-    """As Home.scripted, but in shell: a comparison starts hundreds of them."""
-    home.write(
-        name,
-        f"""\
-        echo ready >&4
-        echo >> {name}.count
-        n=$(wc -l < {name}.count)
-        while read -r _ <&3; do printf 'done\\twall_ns=%s\\tcpu_ns=0\\n' $(({nanoseconds})) >&4; done
-        """,
-    )
-    home.conf(f"scenarios/{name}", f"worker: sh {name}")
-    return name
-
-
 @pytest.fixture
 def variants(home):
     for name, nanoseconds in (
@@ -35,7 +20,7 @@ def variants(home):
         ("same", "99998 + n % 5"),
         ("spiky", "100000 * (1 + 2 * (n % 5 == 0))"),
     ):
-        quick_variant(home, name, nanoseconds)
+        home.variant(name, nanoseconds)
     return home
 
 
@@ -84,7 +69,6 @@ def test_rare_slow_runs_lead_the_answer(variants):
         ("base slow --require not-slower --margin 1%", 3),
         ("slow base --require faster --margin 1%", 0),
         ("base slow --require equivalent --margin 1%", 3),
-        ("base same --require equivalent --margin 1% --max-time 10ms", 4),
         ("base slow --require faster", 2),
         ("base slow --fixed --require not-slower --margin 5%", 0),
     ],
@@ -128,7 +112,7 @@ def test_a_failure_or_timeout_gives_no_ratio(home, design):
 
 def test_inputs_and_outputs_are_watched(home):
     home.write("in", "x")
-    assert "the input" in home.run("compare --input in true 'echo >> in'", status=1).stdout
+    assert "the input" in home.run("compare --watch in true 'echo >> in'", status=1).stdout
     line = "compare --fixed --output out 'printf a > out' 'printf abc > out'"
     report = home.json(line)
     assert [row["output_bytes"] for row in report["variants"]] == [1, 3, 1] and "differ" in report["remarks"]
@@ -154,8 +138,8 @@ def test_files_recorded_apart_get_no_paired_verdict(home):
 
 @pytest.mark.parametrize("design,stopped", [("", "unresolved"), ("--fixed", None)])
 def test_an_interrupted_comparison_resumes(home, design, stopped):
-    base = quick_variant(home, "base", "100000")
-    slow = quick_variant(home, "slow", "110000 + $([ $n != 15 ] || { touch stalled; sleep 1000; }; echo 0)")
+    base = home.variant("base", "100000")
+    slow = home.variant("slow", "110000 + $([ $n != 15 ] || { touch stalled; sleep 1000; }; echo 0)")
     home.conf("method", "compare: {least_time: 1h}")
     process = home.start(f"{ONCE} {design} {base} {slow} -o r --format json")
     wait_until((home / "stalled").exists)
@@ -163,10 +147,10 @@ def test_an_interrupted_comparison_resumes(home, design, stopped):
     partial = json.loads(process.communicate()[0])["comparisons"][0]
     assert (partial["verdict"], partial["blocks"], partial["low"] is None) == (stopped, 13, stopped is None)
     if stopped:
-        assert "fewer than the 24 blocks" in home.run("compare --from r", status=1).stdout
+        assert "fewer than the 60 blocks" in home.run("compare --from r", status=1).stdout
         assert "at least 10.0% slower" in home.run("claim r").stdout
     final = home.json("compare --resume r --yes")["comparisons"][0]
-    assert (final["verdict"], final["blocks"]) == ("slower", 24)
+    assert (final["verdict"], final["blocks"]) == ("slower", 24 if design else 60)
 
 
 @pytest.mark.parametrize("fault,options", [("exit 1", ""), ("sleep 1000", "--fixed --timeout 3")])
@@ -184,7 +168,7 @@ def test_another_variants_output_file_does_not_count(home):
 
 
 def test_a_missing_input_is_refused_before_a_record_is_made(home):
-    assert "no input file" in home.refused("compare true true --input absent -o r") and not (home / "r").exists()
+    assert "no input file" in home.refused("compare true true --watch absent -o r") and not (home / "r").exists()
 
 
 def test_a_saved_comparison_keeps_its_terms(variants):
@@ -232,7 +216,7 @@ def test_both_sides_importing_the_same_code_is_refused(home, checkouts):
         (home / name / "project.py").rename(home / name / "src/project.py")
     installed = {"PYTHONPATH": str(home / "new/src")}
     assert "same project code" in home.run(checkouts, env=installed, status=1).stderr
-    home.run(f"{checkouts} --env PYTHONPATH=src --max-time 1", env=installed)
+    home.run(f"{checkouts} --env PYTHONPATH=src --fixed", env=installed)
 
 
 def test_a_suite_has_one_table_and_one_status(home):

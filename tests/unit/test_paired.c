@@ -59,11 +59,12 @@ typedef enum {
 typedef struct {
     Noise noise;
     double seconds;            /* of a run of A */
-    double factor, slow_share; /* B takes FACTOR times as long, and thrice that in this share of its runs */
+    double factor, slow_share; /* B takes FACTOR times as long, and SLOW_FACTOR times that in this share of its runs */
     GRand *random;
     const GArray *trace;
     double state;
     guint runs;
+    double slow_factor;
 } Machine;
 
 static double next_run(Machine *machine)
@@ -84,7 +85,7 @@ static double next_run(Machine *machine)
 typedef struct {
     Call call;
     Proof proof;
-    gboolean ever_excluded_zero;
+    gboolean ever_excluded_zero, total_ever_excluded_zero;
     double seconds;
 } Result;
 
@@ -99,15 +100,19 @@ static Result simulate(Machine *machine, const StoppingRule *rule)
         int first = g_rand_boolean(machine->random);
         times[first] = next_run(machine);
         times[!first] = next_run(machine);
-        times[1] *= machine->factor * (g_rand_double(machine->random) < machine->slow_share ? 3 : 1);
+        times[1] *= machine->factor * (g_rand_double(machine->random) < machine->slow_share ? machine->slow_factor : 1);
         sequence_add(&sequence, times[0], times[1]);
         result.seconds += times[0] + times[1];
-        evidence = sequence_evidence(&sequence, rule->alpha);
+        evidence = sequence_evidence(&sequence, rule);
         result.ever_excluded_zero = result.ever_excluded_zero || evidence.low > 0 || evidence.high < 0;
-    } while (!sequence_may_stop(&sequence, rule, result.seconds) &&
+        if (evidence.total.low > 0 || evidence.total.high < 0)
+            result.total_ever_excluded_zero = TRUE;
+    } while (!sequential_settled(&evidence, rule, result.seconds) &&
              !sequential_spent(evidence.blocks, rule, result.seconds));
-    result.call = sequential_call(&evidence, rule);
-    result.proof = sequential_proof(&evidence, rule);
+    gboolean spent = !sequential_settled(&evidence, rule, result.seconds);
+    Judgement judgement = sequential_judge(&evidence, rule, result.seconds, spent);
+    result.call = judgement.call;
+    result.proof = judgement.proof;
     return result;
 }
 
@@ -125,26 +130,62 @@ START_TEST(identical_variants_are_seldom_called_different_at_any_look)
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     StoppingRule rule = shipped_rule();
     rule.margin = 0; /* so that nothing but the interval stands between noise and a verdict */
-    rule.least_blocks = 1;
+    rule.proof_blocks = 1;
     int wrong = 0;
-    for (int trial = 0; trial < TRIALS; trial++)
-        wrong += simulate(&(Machine){_i, 0.05, 1, 0, .random = random}, &rule).ever_excluded_zero;
+    int wrong_in_total = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Result result = simulate(&(Machine){_i, 0.05, 1, 0, .random = random}, &rule);
+        wrong += result.ever_excluded_zero;
+        wrong_in_total += result.total_ever_excluded_zero;
+    }
+    ck_assert_int_le(wrong_in_total, TRIALS / 100);
     ck_assert_int_le(wrong, TRIALS * 5 / 100);
 }
 END_TEST
 
-START_TEST(an_early_difference_needs_stronger_evidence)
+/* The ends were found by scanning the formula's own sums, block by block, over a fine grid of ratios. */
+START_TEST(the_total_has_its_interval)
+{
+    Totals totals = {0};
+    totals_add(&totals, 10, 12);
+    TotalChange first = totals_change(&totals, 0.01);
+    ck_assert(first.low == -1 && isinf(first.high));
+    for (int block = 1; block < 100; block++)
+        totals_add(&totals, 10 + block % 3, 12 + block % 7);
+    TotalChange change = totals_change(&totals, 0.01);
+    ck_assert_double_eq_tol(change.change, 1495.0 / 1099 - 1, 1e-12);
+    ck_assert_double_eq_tol(change.low, 0.27354, 1e-4);
+    ck_assert_double_eq_tol(change.high, 0.44972, 1e-4);
+}
+END_TEST
+
+START_TEST(a_variant_that_has_stalled_wins_nothing_early)
 {
     StoppingRule rule = shipped_rule();
     g_auto(Sequence) sequence;
     sequence_init(&sequence);
-    for (int block = 0; block < 24; block++)
-        sequence_add(&sequence, 100, block < 4 ? 99 : 105);
-    ck_assert(!sequence_may_stop(&sequence, &rule, 1));
-    ck_assert(sequence_may_stop(&sequence, &rule, rule.least_time));
-    for (int block = 0; block < 4; block++)
-        sequence_add(&sequence, 100, 105);
-    ck_assert(sequence_may_stop(&sequence, &rule, 1));
+    for (int block = 0; block < 60; block++)
+        sequence_add(&sequence, 100, block == 7 ? 1000 : 70);
+    Evidence evidence = sequence_evidence(&sequence, &rule);
+    ck_assert(evidence.stalls[SIDE_A].count == 0 && evidence.stalls[SIDE_B].count == 1);
+    ck_assert_double_eq(evidence.stalls[SIDE_B].median, 1000);
+    ck_assert(!sequential_settled(&evidence, &rule, 1));
+    ck_assert_int_eq(sequential_judge(&evidence, &rule, 1, TRUE).call, CALL_UNRESOLVED);
+    ck_assert_int_eq(sequential_judge(&evidence, &rule, rule.least_time, FALSE).call, CALL_FASTER);
+    rule.requirement = REQUIRE_NOT_SLOWER;
+    ck_assert_int_eq(sequential_judge(&evidence, &rule, 1, TRUE).proof, PROOF_UNDECIDED);
+}
+END_TEST
+
+START_TEST(a_usually_faster_variant_that_stalls_is_slower_in_total)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    StoppingRule rule = shipped_rule();
+    int calls[CALL_VOID] = {0};
+    for (int trial = 0; trial < TRIALS; trial++)
+        calls[simulate(&(Machine){NOISE_PLAIN, 0.01, 0.7, 0.1, .random = random, .slow_factor = 14}, &rule).call]++;
+    ck_assert_int_le(calls[CALL_FASTER], TRIALS / 100);
+    ck_assert_int_ge(calls[CALL_SLOWER], TRIALS * 95 / 100);
 }
 END_TEST
 
@@ -154,7 +195,8 @@ START_TEST(a_sometimes_slow_variant_is_not_equivalent)
     StoppingRule rule = shipped_rule();
     int wrong = 0;
     for (int trial = 0; trial < TRIALS; trial++)
-        wrong += simulate(&(Machine){_i, 0.05, 1, 0.2, .random = random}, &rule).call == CALL_EQUIVALENT;
+        wrong +=
+            simulate(&(Machine){_i, 0.05, 1, 0.2, .random = random, .slow_factor = 3}, &rule).call == CALL_EQUIVALENT;
     ck_assert_int_lt(wrong, TRIALS * 2 / 100);
 }
 END_TEST
@@ -186,12 +228,19 @@ START_TEST(a_replay_of_bursty_load_is_judged_right_and_soon)
     int right = 0;
     int soon = 0;
     for (int trial = 0; trial < 2 * TRIALS; trial++) {
-        Machine machine = {
-            NOISE_REPLAY, 0, trial % 2 ? 1.02 : 1, 0, random, trace, 0, g_rand_int_range(random, 0, (int)trace->len)};
+        Machine machine = {NOISE_REPLAY,
+                           0,
+                           trial % 2 ? 1.02 : 1,
+                           0,
+                           random,
+                           trace,
+                           0,
+                           g_rand_int_range(random, 0, (int)trace->len),
+                           1};
         Result result = simulate(&machine, &rule);
         wrong += machine.factor == 1 && (result.call == CALL_FASTER || result.call == CALL_SLOWER);
         right += machine.factor > 1 && result.call == CALL_SLOWER;
-        soon += machine.factor > 1 && result.seconds < 0.7;
+        soon += machine.factor > 1 && result.seconds < 1.5;
     }
     ck_assert_int_le(wrong, TRIALS / 100);
     ck_assert_int_ge(right, TRIALS * 95 / 100);
@@ -205,7 +254,9 @@ void add_paired_tests(TCase *tests)
     tcase_add_test(tests, ties_and_zeros_stay_in);
     tcase_add_test(tests, the_martingale_has_its_ranks);
     tcase_add_loop_test(tests, identical_variants_are_seldom_called_different_at_any_look, 0, NOISE_COUNT);
-    tcase_add_test(tests, an_early_difference_needs_stronger_evidence);
+    tcase_add_test(tests, the_total_has_its_interval);
+    tcase_add_test(tests, a_variant_that_has_stalled_wins_nothing_early);
+    tcase_add_test(tests, a_usually_faster_variant_that_stalls_is_slower_in_total);
     tcase_add_loop_test(tests, a_sometimes_slow_variant_is_not_equivalent, 0, NOISE_COUNT);
     tcase_add_loop_test(tests, an_unchanged_program_is_not_refuted, 0, 2 * NOISE_COUNT);
     tcase_add_test(tests, a_replay_of_bursty_load_is_judged_right_and_soon);

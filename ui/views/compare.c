@@ -1,5 +1,6 @@
 #include "app.h"
 #include "audit/comparison_report.h"
+#include "audit/remarks.h"
 #include "audit/verdicts.h"
 #include "base/each.h"
 #include "base/text.h"
@@ -141,7 +142,8 @@ const View compare_view = {
         "margin\tThe least difference that matters: the dotted lines. The solid line is no difference.\n"
         "equivalent\tThe whole interval lies within the margin.\n"
         "unresolved\tThe data do not say. That is not the same as equivalent.\n"
-        "total\tThe change in the sum of all the times, which rare slow runs move.\n"
+        "total\tThe change in the sum of all the times, which rare slow runs move. It outranks the typical run.\n"
+        "stall\tA run that took over four times as long as its variant usually does.\n"
         "position\tThe difference when B ran first and when it ran second. If they disagree, one run affects the "
         "next.\n"
         "drift\tWhether the difference grew (+) or shrank (-) as the run went on, from -1 to +1.",

@@ -1,0 +1,120 @@
+#include "measure/steps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/each.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "measure/launch.h"
+#include "measure/worker.h"
+
+/* The step as it would run: the same text does other work under other variables. NULL if there is no step. */
+static char *step_identity(const Scenario *scenario, const char *step)
+{
+    if (!step)
+        return NULL;
+    g_autofree char *filled = launch_fill(step, (Configuration){scenario, scenario->threads});
+    g_autofree char *variables = scenario->env ? g_strjoinv("\n", scenario->env) : NULL;
+    return g_strjoin("\n", filled, variables, NULL);
+}
+
+static char *real_folder(const Plan *plan, const Context *context, const Scenario *scenario)
+{
+    g_autofree char *folder = launch_folder(plan, context, scenario);
+    char real[PATH_MAX];
+    return g_strdup(realpath(folder, real) ? real : folder);
+}
+
+/* What it runs: the first word of a command if that is a path, and otherwise all of it. */
+static char *program_text(const Scenario *scenario)
+{
+    const char *text = text_or(scenario->command, text_or(scenario->worker, text_or(scenario->python, scenario->name)));
+    g_autofree char *first = g_strndup(text, strcspn(text, " \t"));
+    gboolean is_local_path = strchr(first, '/') && *first != '/';
+    return is_local_path ? g_steal_pointer(&first) : g_strdup(text);
+}
+
+/* Scenarios that are not compared may share a folder, unless they run the same file in it. */
+static char *shared_place(const Plan *plan, const Context *context, const Scenario *scenario, gboolean by_group)
+{
+    g_autofree char *folder = real_folder(plan, context, scenario);
+    g_autofree char *program = program_text(scenario);
+    return g_strjoin("\n", folder, by_group ? text_or(scenario->group, "") : program, NULL);
+}
+
+static gboolean refuse_shared(const Scenario *first, const Scenario *second, const char *name, gboolean same_text,
+                              GError **error)
+{
+    if (same_text)
+        return fail_input(error,
+                          "'%s' and '%s' would run their --%s in one folder under different variables, so the last "
+                          "could overwrite the other's work. Give each a folder of its own with --dir; or if the step "
+                          "does not use the variables, set them in the commands, as in 'NAME=1 ./program'",
+                          first->name, second->name, name);
+    return fail_input(error,
+                      "'%s' and '%s' have different --%s steps in one folder, so the last could overwrite the other's "
+                      "work. Give each a folder of its own with --dir; or make two differently named programs in one "
+                      "step; or use --prepare, which runs before every observation",
+                      first->name, second->name, name);
+}
+
+/* A compared command's set-up runs once, as a build does. Any other runs before each block. */
+static const char *lasting_step(const Plan *plan, const Scenario *scenario, gboolean setup)
+{
+    if (!setup)
+        return scenario->build;
+    return plan_compares(plan) && scenario->command ? scenario->setup : NULL;
+}
+
+static gboolean check_step(const Plan *plan, const Context *context, gboolean setup, gboolean by_group, GError **error)
+{
+    g_autoptr(GHashTable) first_in_place = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (Scenario, scenario, plan->scenarios) {
+        const char *step = lasting_step(plan, scenario, setup);
+        if (!step)
+            continue;
+        g_autofree char *place = shared_place(plan, context, scenario, by_group);
+        const Scenario *first = g_hash_table_lookup(first_in_place, place);
+        if (!first) {
+            g_hash_table_insert(first_in_place, g_steal_pointer(&place), scenario);
+            continue;
+        }
+        const char *first_step = lasting_step(plan, first, setup);
+        g_autofree char *ours = step_identity(scenario, step);
+        g_autofree char *theirs = step_identity(first, first_step);
+        if (!g_str_equal(ours, theirs))
+            return refuse_shared(first, scenario, setup ? "setup" : "build", g_str_equal(step, first_step), error);
+    }
+    return TRUE;
+}
+
+gboolean steps_check(const Plan *plan, const Context *context, GError **error)
+{
+    if (!check_step(plan, context, FALSE, FALSE, error))
+        return FALSE;
+    return !plan_compares(plan) ||
+           (check_step(plan, context, FALSE, TRUE, error) && check_step(plan, context, TRUE, TRUE, error));
+}
+
+gboolean steps_build(Runner *runner, GError **error)
+{
+    if (runner->plan->built && runner->pass <= 1)
+        return TRUE;
+    g_autoptr(GHashTable) built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (Scenario, scenario, runner->plan->scenarios) {
+        if (!scenario->build)
+            continue;
+        g_autoptr(Worker) worker = worker_new(runner, (Configuration){scenario, scenario->threads});
+        g_autofree char *identity = step_identity(scenario, scenario->build);
+        if (!g_hash_table_add(built, g_strjoin("\n", worker->folder, identity, NULL)))
+            continue;
+        runner_event(runner, EVENT_WAITING, "building %s", scenario->name);
+        if (!worker_step(worker, "build", scenario->build, INFINITY, error)) {
+            g_prefix_error(error, "'%s': ", scenario->name);
+            return FALSE;
+        }
+        runner_event(runner, EVENT_CONTINUED, "%s", "");
+    }
+    return TRUE;
+}
