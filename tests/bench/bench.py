@@ -24,6 +24,8 @@ SECTIONS = {
     "tabs": bench_console.tabs,
     "watching": bench_console.watching,
     "compare": bench_compare.spin,
+    "stalls": bench_compare.stalls,
+    "same": bench_compare.same_programs,
     "programs": bench_compare.programs,
 }
 

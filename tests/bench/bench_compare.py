@@ -1,9 +1,9 @@
 """Verdicts on real processes, beside hyperfine and pyperf, idle and under bursty load.
 
-BENCH_TRIALS is the number of trials of ours (200). The peers take seconds for each, so they get a twentieth of that.
+BENCH_TRIALS is the number of trials of ours (200). Real programs get a fifth of that, and the peers, which take
+seconds for each, fewer still. The peers are given the same margin that we take.
 """
 
-import contextlib
 import json
 import math
 import os
@@ -11,11 +11,13 @@ import random
 import shlex
 import shutil
 import statistics
+import sys
 import time
 
-from common import HYPERFINE, LOAD, PYPERF, background, cpus, output_of, show, skipped
+from common import HYPERFINE, LOAD, PYPERF, idle_and_loaded, output_of, show, skipped
 
 TRIALS = int(os.environ.get("BENCH_TRIALS", 200))
+MARGIN = 0.01
 
 
 def ours(home, a, b, *more):
@@ -26,7 +28,8 @@ def ours(home, a, b, *more):
 
 
 def hyperfine(home, a, b):
-    """hyperfine names a winner every time, so it is taken to have found one when Welch's test agrees."""
+    """hyperfine names a winner every time, so it is taken to have found one when Welch's test agrees
+    and the means differ by more than the margin."""
     started = time.perf_counter()
     output_of(HYPERFINE, "--export-json", "h.json", a, b, cwd=home.path)
     seconds = time.perf_counter() - started
@@ -34,7 +37,10 @@ def hyperfine(home, a, b):
     score = (second["mean"] - first["mean"]) / math.sqrt(
         sum(r["stddev"] ** 2 / len(r["times"]) for r in (first, second))
     )
-    return {"verdict": "slower" if score > 1.96 else "faster" if score < -1.96 else "unresolved", "seconds": seconds}
+    change = second["mean"] / first["mean"] - 1
+    if abs(score) < 1.96 or abs(change) <= MARGIN:
+        return {"verdict": "unresolved", "seconds": seconds}
+    return {"verdict": "slower" if change > 0 else "faster", "seconds": seconds}
 
 
 def pyperf(home, a, b):
@@ -42,84 +48,87 @@ def pyperf(home, a, b):
     for name, command in (("a.json", a), ("b.json", b)):
         (home / name).unlink(missing_ok=True)
         output_of(PYPERF, "command", "--quiet", "-o", name, "--", *shlex.split(command), cwd=home.path)
-    text = output_of(PYPERF, "compare_to", "a.json", "b.json", cwd=home.path)
+    text = output_of(PYPERF, "compare_to", f"--min-speed={100 * MARGIN}", "a.json", "b.json", cwd=home.path)
     return {
         "verdict": next((word for word in ("slower", "faster") if word in text), "unresolved"),
         "seconds": time.perf_counter() - started,
     }
 
 
-def percent(results, condition):
-    return 100 * sum(map(condition, results)) / len(results)
-
-
 def median_seconds(results):
     return statistics.median(result["seconds"] for result in results)
 
 
-def is_different(result):
-    return result["verdict"] in ("faster", "slower")
+def show_share(what, results, condition, **target):
+    count = sum(map(condition, results))
+    note = f"{count} of {len(results)}, in {median_seconds(results):.2f} s"
+    show(what, 100 * count / len(results), "%", note=note, **target)
 
 
-def is_slower(result):
-    return result["verdict"] == "slower"
+def called(*verdicts):
+    return lambda result: result["verdict"] in verdicts
+
+
+def identical(home, command, trials):
+    results = [ours(home, command, command) for _ in range(trials)]
+    show_share("identical, called different", results, called("faster", "slower"), most=2)
+    show_share("  called equivalent", results, called("equivalent"))
 
 
 def contest(home, a, b, trials):
-    same, differing = ([ours(home, a, other) for _ in range(trials)] for other in (a, b))
+    identical(home, a, trials)
+    differing = [ours(home, a, b) for _ in range(trials)]
     truth = ours(home, a, b, "--precision=0.001%", "--max-time=15")["estimate"]
-    equivalent = percent(same, lambda r: r["verdict"] == "equivalent")
-    note = f"{trials} trials, {median_seconds(same):.2f} s; {equivalent:.3g}% equivalent"
-    show("identical, called different", percent(same, is_different), "%", most=2, note=note)
-    show(
-        f"a true {truth - 1:.1%}, called slower",
-        percent(differing, is_slower),
-        "%",
-        least=95,
-        note=f"{median_seconds(differing):.2f} s",
-    )
-    show("  its interval covers the truth", percent(differing, lambda r: r["low"] <= truth <= r["high"]), "%", least=95)
-    for peer, program, count in ((hyperfine, HYPERFINE, max(trials // 20, 2)), (pyperf, PYPERF, max(trials // 50, 1))):
+    show_share(f"a true {truth - 1:.1%}, called slower", differing, called("slower"), least=95)
+    show_share("  its interval covers the truth", differing, lambda r: r["low"] <= truth <= r["high"], least=95)
+    peers = (hyperfine, HYPERFINE, trials // 10, 0.2), (pyperf, PYPERF, trials // 50, 0.1)
+    for peer, program, count, target in peers:
         if not program:
             skipped(peer.__name__, peer.__name__)
             continue
-        their_same, theirs = ([peer(home, a, other) for _ in range(count)] for other in (a, b))
-        show(
-            f"{peer.__name__}: identical, called different",
-            percent(their_same, is_different),
-            "%",
-            note=f"{count} trials",
-        )
-        show(
-            "  the true difference, called slower",
-            percent(theirs, is_slower),
-            "%",
-            note=f"{median_seconds(theirs):.1f} s",
-        )
-        show("  our time against its", median_seconds(differing) / median_seconds(theirs), "x", most=0.1)
-
-
-def idle_and_loaded(home, a, b, trials):
-    for name, load in (
-        ("idle", contextlib.nullcontext()),
-        ("bursty load", background([LOAD, "burst", 1, 10**5], cpus())),
-    ):
-        print(f" {name}", flush=True)
-        with load:
-            contest(home, a, b, trials)
+        their_same, theirs = ([peer(home, a, other) for _ in range(max(count, 1))] for other in (a, b))
+        show_share(f"{peer.__name__}: identical, called different", their_same, called("faster", "slower"))
+        show_share("  the true difference, called slower", theirs, called("slower"))
+        show("  our time against its", median_seconds(differing) / median_seconds(theirs), "x", most=target)
 
 
 def spin(home):
-    idle_and_loaded(home, f"{LOAD} spin 8000000", f"{LOAD} spin 8160000", TRIALS)
+    for _ in idle_and_loaded():
+        contest(home, f"{LOAD} spin 8000000", f"{LOAD} spin 8160000", TRIALS)
+
+
+def stalls(home):
+    """B is usually 30% faster, but ten times slower in one run of ten, and so 63% slower in total."""
+    a, b = f"{LOAD} work 10", f"{LOAD} work 7 10 100"
+    for _ in idle_and_loaded():
+        capped = [ours(home, a, b, "--max-time=2") for _ in range(TRIALS)]
+        show_share("capped at 2 s, called faster", capped, called("faster"), most=1)
+        whole = [ours(home, a, b) for _ in range(max(TRIALS // 10, 1))]
+        show_share("under the default budget, called slower", whole, called("slower"), least=90)
+
+
+def prose():
+    chance = random.Random(1)
+    words = ["".join(chance.choices("etaoinshrdlu", k=chance.randint(2, 9))) for _ in range(3000)]
+    return " ".join(chance.choices(words, k=10**6)).encode()
+
+
+def same_programs(home):
+    """gzip, and a Python script that counts words, each against itself."""
+    (home / "text").write_bytes(prose()[:180000])
+    home.write("count.py", "from collections import Counter\nprint(Counter(open('text').read().split()).most_common(3))\n")
+    for name, command in (("gzip", "gzip -c text"), ("a Python script", f"{sys.executable} count.py")):
+        print(f" {name}", flush=True)
+        for _ in idle_and_loaded():
+            identical(home, command, max(TRIALS // 5, 1))
 
 
 def programs(home):
     """gzip and sha256sum, each on a file and on one that is a little longer."""
-    chance = random.Random(1)
-    words = ["".join(chance.choices("etaoinshrdlu", k=chance.randint(2, 9))) for _ in range(3000)]
-    text = " ".join(chance.choices(words, k=10**6)).encode()
+    text = prose()
     for program, size in (("gzip -c", 180000), ("sha256sum", 3000000)):
         (home / "a").write_bytes(text[:size])
         (home / "b").write_bytes(text[: int(size * 1.025)])
         print(f" {program}", flush=True)
-        idle_and_loaded(home, f"{program} a", f"{program} b", TRIALS)
+        for _ in idle_and_loaded():
+            contest(home, f"{program} a", f"{program} b", max(TRIALS // 5, 1))

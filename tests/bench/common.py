@@ -74,3 +74,12 @@ def background(words, copies):
 
 def cpus():
     return len(os.sched_getaffinity(0))
+
+
+def idle_and_loaded():
+    """Runs the body of its loop twice: on the machine as it is, and under bursty load."""
+    print(" idle", flush=True)
+    yield
+    print(" bursty load", flush=True)
+    with background([LOAD, "burst", 1, 10**5], cpus()):
+        yield

@@ -1,11 +1,13 @@
 /* Workloads of known cost, and the bare loops that the harness is measured against.
  *   spin N               N dependent steps: 8000000 take about 8 ms
+ *   work MS [EVERY SLOW] MS of CPU time; but SLOW in one run of EVERY, at random
  *   burst SEED SECONDS   busy and idle in turn, for exponential spans with a mean of half a second
  *   clock                prints the cost of one clock read, in ns
  *   spawn N PATH         prints the median ns of N rounds of vfork, exec and wait4 */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,6 +20,19 @@ static void spin(long steps)
         state = state * UINT64_C(0x9e3779b97f4a7c15) + 7;
         __asm__ volatile("" : "+r"(state));
     }
+}
+
+static void work(long milliseconds)
+{
+    int64_t end = clock_ns(CLOCK_PROCESS_CPUTIME_ID) + milliseconds * 1000000;
+    while (clock_ns(CLOCK_PROCESS_CPUTIME_ID) < end)
+        continue;
+}
+
+static int is_drawn(long every)
+{
+    uint32_t draw = 0;
+    return getrandom(&draw, sizeof draw, 0) > 0 && every > 0 && draw % every == 0;
 }
 
 static void burst(long seed, long seconds)
@@ -56,6 +71,10 @@ int main(int argc, char **argv)
     long number = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
     if (argc == 3 && strcmp(argv[1], "spin") == 0)
         spin(number);
+    else if (argc == 3 && strcmp(argv[1], "work") == 0)
+        work(number);
+    else if (argc == 5 && strcmp(argv[1], "work") == 0)
+        work(is_drawn(strtol(argv[3], NULL, 10)) ? strtol(argv[4], NULL, 10) : number);
     else if (argc == 4 && strcmp(argv[1], "burst") == 0)
         burst(number, strtol(argv[3], NULL, 10));
     else if (argc == 2 && strcmp(argv[1], "clock") == 0)
