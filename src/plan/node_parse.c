@@ -99,14 +99,31 @@ static Node *read_scalar(Reader *reader, int depth)
 
 static Node *read_node(Reader *reader, int depth);
 
-/* `<<: *other` supplies the keys that the map does not give itself. */
 static void merge_keys(Node *map, GHashTable *keys, Node *merged)
 {
-    for (guint i = merged->children->len; i-- > 0;) {
-        Node *child = merged->children->pdata[i];
-        if (g_hash_table_add(keys, child->key))
-            g_ptr_array_add(map->children, g_ptr_array_steal_index(merged->children, i));
+    gsize count = 0;
+    g_autofree Node **children = (Node **)g_ptr_array_steal(merged->children, &count);
+    for (gsize i = 0; i < count; i++) {
+        if (g_hash_table_contains(keys, children[i]->key)) {
+            node_free(children[i]);
+        } else {
+            g_hash_table_add(keys, children[i]->key);
+            g_ptr_array_add(map->children, children[i]);
+        }
     }
+}
+
+/* `<<: *a` supplies the keys that the map does not give itself. In `<<: [*a, *b]`, a's come before b's. */
+static gboolean merge(Reader *reader, Node *map, GHashTable *keys, Node *merged)
+{
+    gboolean list = merged->kind == NODE_LIST;
+    for (guint i = 0; i < (list ? merged->children->len : 1); i++) {
+        Node *source = list ? merged->children->pdata[i] : merged;
+        if (source->kind != NODE_MAP)
+            return fail_at(reader->error, reader->file, merged->line, "'<<' takes a map, or a list of maps");
+        merge_keys(map, keys, source);
+    }
+    return TRUE;
 }
 
 static gboolean read_entries(Reader *reader, Node *map, int depth)
@@ -114,21 +131,19 @@ static gboolean read_entries(Reader *reader, Node *map, int depth)
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Node) merged = NULL;
     while (advance(reader)) {
-        if (reader->event.type == YAML_MAPPING_END_EVENT) {
-            if (merged)
-                merge_keys(map, keys, merged);
-            return TRUE;
-        }
+        if (reader->event.type == YAML_MAPPING_END_EVENT)
+            return !merged || merge(reader, map, keys, merged);
         g_autoptr(Node) key = read_node(reader, depth);
         if (key && key->kind != NODE_SCALAR)
             return fail_at(reader->error, reader->file, key->line, "a key must be plain text");
-        if (key && g_hash_table_contains(keys, key->text))
+        gboolean merges = key && g_str_equal(key->text, "<<");
+        if (key && (g_hash_table_contains(keys, key->text) || (merges && merged)))
             return fail_at(reader->error, reader->file, key->line, "the key '%s' is given twice", key->text);
         Node *value = key && advance(reader) ? read_node(reader, depth) : NULL;
         if (!value)
             return FALSE;
         value->line = key->line;
-        if (g_str_equal(key->text, "<<") && value->kind == NODE_MAP && !merged)
+        if (merges)
             merged = value;
         else
             g_hash_table_add(keys, node_add(map, key->text, value)->key);

@@ -116,10 +116,27 @@ START_TEST(launchers_gain_only_what_they_need)
 }
 END_TEST
 
+START_TEST(a_merge_list_yields_to_the_map_and_to_earlier_items)
+{
+    const char *text = "a: &a {x: a, y: a}\nb: &b {x: b, y: b, z: b}\nc: {<<: [*a, *b], x: c}\n";
+    g_autoptr(Node) root = node_parse(text, strlen(text), NULL, NULL);
+    const Node *merged = node_get(root, "c");
+    ck_assert_uint_eq(merged->children->len, 3);
+    ck_assert_str_eq(node_text(merged, "x"), "c");
+    ck_assert_str_eq(node_text(merged, "y"), "a");
+    ck_assert_str_eq(node_text(merged, "z"), "b");
+    const char *bad = "c: {<<: [x]}";
+    g_autoptr(GError) error = NULL;
+    ck_assert(!node_parse(bad, strlen(bad), "f", &error));
+    ck_assert_str_eq(error->message, "f:1: '<<' takes a map, or a list of maps");
+}
+END_TEST
+
 void add_plan_tests(TCase *tests)
 {
     tcase_add_test(tests, every_shipped_preset_survives_its_manifest);
     tcase_add_test(tests, any_text_survives_yaml);
+    tcase_add_test(tests, a_merge_list_yields_to_the_map_and_to_earlier_items);
     tcase_add_test(tests, sessions_are_shuffled_by_the_seed);
     tcase_add_test(tests, quick_shrinks_on_a_slow_board);
     tcase_add_test(tests, a_slow_command_gets_a_small_grid_and_says_so);
