@@ -17,15 +17,22 @@ libcore_a_SOURCES = \
     src/plan/method.h src/plan/node.c src/plan/node.h src/plan/node_emit.c src/plan/node_parse.c src/plan/plan.c \
     src/plan/plan.h src/plan/resolve.c src/plan/resolve.h src/plan/scenario.c src/plan/scenario.h src/plan/schedule.c \
     src/plan/schedule.h src/plan/schema.c src/plan/schema.h src/plan/variants.c src/plan/variants.h \
-    src/record/columns.c src/record/columns.h src/record/format.c src/record/format.h src/record/inputs.c \
-    src/record/inputs.h src/record/merge.c src/record/notes.c src/record/notes.h src/record/record.c \
-    src/record/record.h src/record/record_rows.c src/record/record_rows.h src/record/rounds.c src/record/rounds.h \
-    src/record/rows.c src/record/rows.h src/record/store.c src/record/store.h src/record/study.c src/record/study.h \
-    src/record/import/criterion.c src/record/import/csv.c src/record/import/csv_header.c \
-    src/record/import/csv_header.h src/record/import/csv_number.c src/record/import/csv_number.h \
-    src/record/import/formats.h src/record/import/gbench.c src/record/import/go.c src/record/import/hyperfine.c \
-    src/record/import/import.c src/record/import/import.h src/record/import/jmh.c src/record/import/json.c \
-    src/record/import/json_text.c src/record/import/json_text.h src/record/import/pyperf.c src/record/import/pytest.c \
+    src/record/columns.c src/record/columns.h src/record/format.c src/record/format.h src/record/gaps.c \
+    src/record/gaps.h src/record/inputs.c src/record/inputs.h src/record/merge.c src/record/notes.c \
+    src/record/notes.h src/record/planned.c src/record/planned.h src/record/record.c src/record/record.h \
+    src/record/record_rows.c src/record/record_rows.h src/record/rounds.c src/record/rounds.h src/record/rows.c \
+    src/record/rows.h src/record/software.c src/record/software.h src/record/store.c src/record/store.h \
+    src/record/study.c src/record/study.h \
+    src/record/import/benchmarkdotnet.c src/record/import/criterion.c src/record/import/criterion.h \
+    src/record/import/criterion_csv.c src/record/import/criterion_folder.c src/record/import/csv.c \
+    src/record/import/csv_header.c src/record/import/csv_header.h src/record/import/csv_number.c \
+    src/record/import/csv_number.h src/record/import/formats.h src/record/import/gbench.c src/record/import/gbench.h \
+    src/record/import/gbench_csv.c src/record/import/gbench_json.c src/record/import/go.c src/record/import/go.h \
+    src/record/import/go_config.c src/record/import/go_config.h src/record/import/go_json.c \
+    src/record/import/go_log.c src/record/import/go_log.h src/record/import/hyperfine.c src/record/import/import.c \
+    src/record/import/import.h src/record/import/jmh.c src/record/import/json.c src/record/import/json_text.c \
+    src/record/import/json_text.h src/record/import/parameters.c src/record/import/pyperf.c \
+    src/record/import/pytest.c src/record/import/tool_csv.c src/record/import/tool_csv.h \
     src/measure/available.c src/measure/available.h src/measure/block.c src/measure/block.h src/measure/burst.c \
     src/measure/burst.h src/measure/children.c src/measure/children.h src/measure/conductor.c src/measure/conductor.h \
     src/measure/energy.c src/measure/energy.h src/measure/gate.c src/measure/gate.h src/measure/grid.c \
@@ -143,9 +150,10 @@ EXTRA_DIST += \
     tests/bench/bench.py tests/bench/bench_audit.py tests/bench/bench_compare.py tests/bench/bench_console.py \
     tests/bench/bench_harness.py tests/bench/common.py tests/bench/estimate.py \
     tests/cli/test_audit.py tests/cli/test_claim.py tests/cli/test_commands.py tests/cli/test_compare.py \
-    tests/cli/test_energy.py tests/cli/test_import.py tests/cli/test_manual.py tests/cli/test_presets.py \
-    tests/cli/test_python.py tests/cli/test_records.py tests/cli/test_remote.py tests/cli/test_run.py \
-    tests/cli/test_verdicts.py tests/cli/test_what_is_timed.py \
+    tests/cli/test_energy.py tests/cli/test_import.py tests/cli/test_lost_samples.py tests/cli/test_manual.py \
+    tests/cli/test_markdown.py tests/cli/test_presets.py tests/cli/test_python.py tests/cli/test_records.py \
+    tests/cli/test_remote.py tests/cli/test_run.py tests/cli/test_software.py tests/cli/test_verdicts.py \
+    tests/cli/test_what_is_timed.py \
     tests/fixtures/README tests/fixtures/archives.csv tests/fixtures/awkward.csv tests/fixtures/coarse-clock.csv \
     tests/fixtures/order-effect.csv tests/fixtures/quiet-machine.csv tests/fixtures/trace-bursty.csv \
     tests/fixtures/two-variants.csv \
@@ -159,9 +167,10 @@ EXTRA_DIST += \
     tests/fixtures/oracle/order-effect-a-c.json tests/fixtures/oracle/quiet-machine-claims.csv \
     tests/fixtures/oracle/quiet-machine-dispersion.csv tests/fixtures/oracle/quiet-machine-exceedance.csv \
     tests/fixtures/oracle/quiet-machine-ordering.csv \
-    tests/fixtures/peers/criterion.json tests/fixtures/peers/gbench.json tests/fixtures/peers/go.txt \
-    tests/fixtures/peers/hyperfine-1.json tests/fixtures/peers/hyperfine-2.json tests/fixtures/peers/jmh.json \
-    tests/fixtures/peers/pyperf.json tests/fixtures/peers/pytest.json \
+    tests/fixtures/peers/benchmarkdotnet.json tests/fixtures/peers/criterion.csv tests/fixtures/peers/criterion.json \
+    tests/fixtures/peers/gbench.csv tests/fixtures/peers/gbench.json tests/fixtures/peers/go.json \
+    tests/fixtures/peers/go.txt tests/fixtures/peers/hyperfine-1.json tests/fixtures/peers/hyperfine-2.json \
+    tests/fixtures/peers/jmh.json tests/fixtures/peers/pyperf.json tests/fixtures/peers/pytest.json \
     tests/fuzz/fuzz.c tests/fuzz/run \
     tests/screens/test_console.py \
     tests/stress/test_installed.py tests/stress/test_stress.py

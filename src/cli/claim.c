@@ -42,21 +42,51 @@ static gboolean files_of_sides(const Arguments *arguments, GPtrArray *sides[2])
     return exist || arguments->operands->len == 0;
 }
 
-static const Series *counterpart(const Series *series, const Query *candidates, guint baselines)
+/* Each side numbers its namesakes by itself, so the names as given count for most. 0 for no namesake. */
+static int likeness(const Series *series, const Series *other)
+{
+    const Identity *a = &series->given;
+    const Identity *b = &other->given;
+    if (a->scenario != b->scenario || a->threads != b->threads)
+        return 0;
+    const gboolean traits[] = {a->condition == b->condition && a->context == b->context, a->machine == b->machine,
+                               a->definition == b->definition, a->software == b->software,
+                               series->id.scenario == other->id.scenario && series->id.context == other->id.context};
+    int score = 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
+        score = 2 * score + traits[i];
+    return score;
+}
+
+static const Series *only_with_stem(const Query *query, const char *stem)
 {
     const Series *found = NULL;
-    guint namesakes = 0;
-    FOR_EACH (Series, other, candidates->series) {
-        if (other->id.scenario != series->id.scenario || other->id.threads != series->id.threads)
+    FOR_EACH (Series, series, query->series) {
+        if (series->stem != stem)
             continue;
-        if (other->id.condition == series->id.condition && other->id.context == series->id.context)
-            return other;
-        found = other;
-        namesakes++;
+        if (found)
+            return NULL;
+        found = series;
     }
-    if (baselines == 1 && candidates->series->len == 1)
+    return found;
+}
+
+static const Series *counterpart(const Series *series, const Query *baselines, const Query *candidates)
+{
+    if (baselines->series->len == 1 && candidates->series->len == 1)
         return candidates->series->pdata[0];
-    return namesakes == 1 ? found : NULL;
+    const Series *found = NULL;
+    int best = 0;
+    FOR_EACH (Series, other, candidates->series) {
+        int score = likeness(series, other);
+        if (score >= best)
+            found = score > best ? other : NULL;
+        best = MAX(best, score);
+    }
+    /* The sides may differ in just a parameter, such as the revision. */
+    if (best == 0 && series->stem && only_with_stem(baselines, series->stem))
+        return only_with_stem(candidates, series->stem);
+    return found;
 }
 
 /* A side that holds some of the other's samples is drawn towards it. Two that hold just the same are merely equal. */
@@ -83,7 +113,7 @@ static gboolean claim_between_files(Claims *claims, const Arguments *arguments, 
     g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
     g_ptr_array_extend(unmatched, candidates->series, NULL, NULL);
     FOR_EACH (Series, series, baselines->series) {
-        const Series *other = counterpart(series, candidates, baselines->series->len);
+        const Series *other = counterpart(series, baselines, candidates);
         g_autoptr(GError) failure = NULL;
         g_ptr_array_remove(unmatched, (void *)other);
         if (other && !check_apart(series, other, error))

@@ -25,6 +25,18 @@ Inputs *reading_open(const Arguments *arguments, const char *const *paths, GErro
     return inputs;
 }
 
+static void explain_missing_memory(const Query *query)
+{
+    for (guint i = 0; i < query->metric_count; i++) {
+        FOR_EACH (Series, series, query->series) {
+            if (query->metrics[i] == METRIC_MEMORY && series->no_memory) {
+                output_remark("The memory of '%s' is not read: %s.", series->id.scenario, series->no_memory);
+                return;
+            }
+        }
+    }
+}
+
 Query *reading_query(const Arguments *arguments, const Inputs *inputs, GError **error)
 {
     if (arguments_get(arguments, "phase") && arguments_get(arguments, "skip")) {
@@ -39,5 +51,6 @@ Query *reading_query(const Arguments *arguments, const Inputs *inputs, GError **
         if (!query_set(query, given->option->name, value, error))
             return NULL;
     }
+    explain_missing_memory(query);
     return query_check(query, error) ? g_steal_pointer(&query) : NULL;
 }

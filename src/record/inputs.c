@@ -1,6 +1,7 @@
 #include "record/inputs.h"
 
 #include "base/text.h"
+#include "record/gaps.h"
 #include "record/store.h"
 
 /* A record's own files stand for the record: alone, attempts.csv cannot tell which blocks count. */
@@ -14,17 +15,29 @@ static char *record_folder(const char *path, const ImportOptions *options)
     return own && !options->value && store_is_record(folder) ? g_steal_pointer(&folder) : NULL;
 }
 
+static void open_record(Inputs *inputs, const char *folder, GError **error)
+{
+    /* Asked first, as a writer that ends meanwhile leaves rows that have not been read. */
+    gboolean live = store_writer(folder) != 0;
+    inputs->record = record_open(folder, error);
+    if (!inputs->record || !record_update(inputs->record, NULL, error))
+        return;
+    if (!live)
+        record_note_gaps(inputs->record);
+    inputs->study = inputs->record->study;
+}
+
 static Inputs *open_one(const char *path, const ImportOptions *options, GError **error)
 {
     g_autoptr(Inputs) inputs = g_new0(Inputs, 1);
     g_autofree char *folder = record_folder(path, options);
-    if (folder) {
-        inputs->record = record_open(folder, error);
-        if (inputs->record && record_update(inputs->record, NULL, error))
-            inputs->study = inputs->record->study;
-    } else {
+    g_autoptr(GPtrArray) samples = folder && !store_is_record(folder) ? criterion_find_samples(folder) : NULL;
+    if (samples && samples->len)
+        inputs->study = criterion_import_folder(folder, samples, error);
+    else if (folder)
+        open_record(inputs, folder, error);
+    else
         inputs->study = import_file(path, options, error);
-    }
     return inputs->study ? g_steal_pointer(&inputs) : NULL;
 }
 

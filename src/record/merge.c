@@ -105,11 +105,12 @@ static int by_start(const void *first, const void *second)
 static Series *counterpart(Study *study, const Series *from)
 {
     guint known = study->series->len;
-    Series *series = study_series(study, from->id);
+    Series *series = study_series(study, from->given);
     if (study->series->len > known) {
         Series own = *series;
         *series = *from;
         series->id = own.id;
+        series->namesakes = 0;
         series->blocks = own.blocks;
         series->uncounted = own.uncounted;
         series->target = 0;
@@ -143,7 +144,8 @@ void study_merge(Study *study, Study *from, const char *from_name)
         study_note(study, "%s repeats %s of an earlier input; these duplicates are counted once.", from_name,
                    format_counted(left_out, "sample").s);
     FOR_EACH (char, note, from->notes)
-        study_note(study, "%s", note);
+        if (!g_hash_table_contains(from->numbering, note))
+            study_note(study, "%s", note);
     FOR_EACH (char, description, from->descriptions)
         g_ptr_array_add(study->descriptions, g_strdup(description));
 }

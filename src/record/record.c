@@ -93,6 +93,7 @@ void record_free(Record *record)
         g_free(g_array_index(record->progress, Progress, i).detail);
     g_array_unref(record->progress);
     g_ptr_array_unref(record->declarations);
+    g_clear_pointer(&record->unsorted, g_ptr_array_unref);
     g_clear_pointer(&record->counted, g_hash_table_unref);
     g_clear_pointer(&record->started, g_hash_table_unref);
     g_clear_pointer(&record->planned, g_hash_table_unref);
@@ -129,7 +130,9 @@ static gboolean read_lines(Record *record, RecordFile file, gint64 size, GError 
                            length < 0 ? g_strerror(errno) : "this line is too long to be a row of a record");
         if (!end)
             break;
-        fine = rows_feed(record->rows[file], chunk, end + 1 - chunk, error);
+        gboolean marked = record->consumed[file] == 0 && end - chunk >= 3 && memcmp(chunk, "\xef\xbb\xbf", 3) == 0;
+        const char *start = marked ? chunk + 3 : chunk;
+        fine = rows_feed(record->rows[file], start, end + 1 - start, error);
         record->consumed[file] += end + 1 - chunk;
     }
     close(descriptor);
@@ -158,7 +161,7 @@ gboolean record_update(Record *record, gboolean *changed, GError **error)
     }
     if (changed)
         *changed = before != 0;
-    return TRUE;
+    return record_rows_sort(record, error);
 }
 
 const Progress *record_state(const Record *record)

@@ -33,6 +33,7 @@ typedef struct {
     GHashTable *planned; /* a run configuration's names to its Planned */
     GHashTable *started; /* context, pass and number to their Started */
     GHashTable *counted; /* a Started whose block counts, by its place in the plan */
+    GPtrArray *unsorted; /* a Started whose attempts were read out of order */
     struct Started *last_used;
 } Record;
 

@@ -12,82 +12,6 @@
 
 enum { MOST_LATEST_ATTEMPTS = 4000 };
 
-/* A run configuration in one context and condition. */
-typedef struct {
-    Series *series; /* on the hardware where it first ran */
-    gboolean placed;
-    const Condition *condition;
-    const Scenario *scenario;
-    guint context;
-} Planned;
-
-typedef struct Started {
-    Planned *planned;
-    Series *series;
-    Block *block;
-    int execution, session, number;
-} Started;
-
-static char *planned_key(const char *context, const char *condition, const char *scenario, int threads)
-{
-    return g_strdup_printf("%s\n%s\n%s\n%d", context, condition, scenario, threads);
-}
-
-static void add_definition(GChecksum *digest, const ItemKind *kind, const void *item)
-{
-    static const char *const incidental[] = {"description", "limits", "timeout", "smaller", "heartbeat", "group"};
-    g_autoptr(Node) fields = schema_write(kind->fields, item);
-    for (size_t i = 0; i < G_N_ELEMENTS(incidental); i++)
-        g_ptr_array_remove(fields->children, node_get(fields, incidental[i]));
-    g_autofree char *text = node_emit(fields);
-    g_checksum_update(digest, (const guchar *)text, -1);
-}
-
-static void describe_series(Series *series, const Plan *plan, const Planned *planned)
-{
-    const Scenario *scenario = planned->scenario;
-    const Context *context = plan->contexts->pdata[planned->context];
-    g_autofree char *role = scenario_role(scenario);
-    g_autofree char *word = text_shell_word(text_or(scenario->command, text_or(scenario->python, scenario->name)));
-    g_autofree char *variant = g_strconcat(scenario->python ? "--python " : "", word, NULL);
-    g_autofree char *clean_variant = text_clean(variant);
-    series->role = g_intern_string(role);
-    series->variant = g_intern_string(clean_variant);
-    series->is_command = scenario->command != NULL;
-    series->rival = scenario->command ? NULL : scenario->python ? "--dir OLD --dir NEW" : "NEW_SCENARIO";
-    series->work = scenario_work(scenario);
-    series->gate = planned->condition->gate.threshold;
-    series->warmup = plan_warmup(plan, planned->condition, scenario);
-    series->synthetic_load = context->load_busy > 0;
-    series->energy_warmups = MAX(plan->energy.warmup, 0);
-    series->target = 0;
-    series->latest = g_array_new(FALSE, FALSE, sizeof(Attempt));
-}
-
-static void plan_series(Record *record, guint context_index, const Condition *condition, Configuration configuration)
-{
-    const Plan *plan = record->plan;
-    const Context *context = plan->contexts->pdata[context_index];
-    const Scenario *scenario = configuration.scenario;
-    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
-    add_definition(digest, &context_kind, context);
-    add_definition(digest, &condition_kind, condition);
-    add_definition(digest, &scenario_kind, scenario);
-    if (scenario_is_users(scenario))
-        g_checksum_update(digest, (const guchar *)text_or(plan->folder, ""), -1);
-    Identity id = {
-        context->name, condition->name, scenario->name, configuration.threads, NULL, g_checksum_get_string(digest)};
-    Planned *planned = g_new(Planned, 1);
-    *planned = (Planned){study_series(record->study, id), FALSE, condition, scenario, context_index};
-    if (!planned->series->latest)
-        describe_series(planned->series, plan, planned);
-    double blocks = plan->executions * (double)plan->sessions;
-    if (plan_compares(plan))
-        blocks = plan->compare.orders ? (double)g_strv_length(plan->compare.orders) : NAN;
-    planned->series->target = blocks * plan_observations(plan, scenario);
-    g_hash_table_replace(record->planned, planned_key(id.context, id.condition, id.scenario, id.threads), planned);
-}
-
 static guint hash_place(const void *data)
 {
     const Started *started = data;
@@ -114,23 +38,24 @@ static gboolean same_start(const void *first, const void *second)
     return same_place(a, b) && a->number == b->number && a->block->pass == b->block->pass;
 }
 
+static void started_free(Started *started)
+{
+    g_clear_pointer(&started->orders, g_array_unref);
+    g_free(started);
+}
+
 void record_rows_prepare(Record *record)
 {
-    record->planned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    record->started = g_hash_table_new_full(hash_start, same_start, g_free, NULL);
+    planned_add_all(record);
+    record->started = g_hash_table_new_full(hash_start, same_start, (GDestroyNotify)started_free, NULL);
+    record->unsorted = g_ptr_array_new();
     record->counted = g_hash_table_new(hash_place, same_place);
-    g_autoptr(GArray) configurations = plan_configurations(record->plan);
-    for (guint context = 0; context < record->plan->contexts->len; context++)
-        FOR_EACH (Condition, condition, record->plan->conditions)
-            for (guint i = 0; i < configurations->len; i++)
-                plan_series(record, context, condition, g_array_index(configurations, Configuration, i));
 }
 
 const Block *record_block(const Record *record, const BlockKey *place)
 {
-    g_autofree char *key = planned_key(place->context, place->condition, place->scenario, place->threads);
-    Started wanted = {g_hash_table_lookup(record->planned, key), .execution = place->execution,
-                      .session = place->session};
+    Planned *planned = planned_find(record, place->context, place->condition, place->scenario, place->threads);
+    Started wanted = {planned, .execution = place->execution, .session = place->session};
     const Started *started = g_hash_table_lookup(record->counted, &wanted);
     return started ? started->block : NULL;
 }
@@ -176,7 +101,8 @@ static gboolean skip_row(const Rows *row, RecordFile file, gboolean *fine, GErro
     format_header(expected, file);
     for (int i = 0; i < row->count; i++)
         g_string_append_printf(found, "%s%c", row->cells[i], i + 1 < row->count ? ',' : '\n');
-    *fine = g_str_has_suffix(found->str, expected->str) || fail_input(error, "this is not the header of a record");
+    *fine = g_str_equal(found->str, expected->str) ||
+            fail_input(error, "the header of a record is missing from this line; was the file sorted?");
     return TRUE;
 }
 
@@ -220,8 +146,7 @@ static Planned *find_planned(Record *record, const Rows *row, int threads, GErro
         g_str_equal(planned->condition->name, condition) &&
         g_str_equal(progress_of(record, planned)->context->name, context))
         return planned;
-    g_autofree char *key = planned_key(context, condition, scenario, threads);
-    planned = g_hash_table_lookup(record->planned, key);
+    planned = planned_find(record, context, condition, scenario, threads);
     if (!planned)
         fail_input(error, "'%.60s' under '%.60s' in '%.60s' is not in the record's plan", scenario, condition, context);
     return planned;
@@ -257,6 +182,38 @@ static void keep_latest(Record *record, const Started *started, const Attempt *a
     record->latest = series;
 }
 
+/* Comes before the row is added. Orders are kept only once they stop being 1, 2, 3 and so on. */
+static void note_order(Record *record, Started *started, int order, long line)
+{
+    guint length = block_length(started->block);
+    if (!started->orders && (guint)order == length + 1)
+        return;
+    if (!started->orders) {
+        started->orders = g_array_new(FALSE, FALSE, sizeof(Tagged));
+        for (guint i = 0; i < length; i++)
+            g_array_append_vals(started->orders, &(Tagged){i + 1, 0}, 1);
+    }
+    if (!started->unsorted && length > 0 && order <= g_array_index(started->orders, Tagged, length - 1).value) {
+        started->unsorted = TRUE;
+        g_ptr_array_add(record->unsorted, started);
+    }
+    g_array_append_vals(started->orders, &(Tagged){order, (size_t)line}, 1);
+}
+
+gboolean record_rows_sort(Record *record, GError **error)
+{
+    FOR_EACH (Started, started, record->unsorted) {
+        const Tagged *repeated = block_sort(started->block, (Tagged *)started->orders->data);
+        if (repeated)
+            return fail_at(error, record->paths[FILE_ATTEMPTS], (long)repeated->tag,
+                           "observation %g of block %d is here twice; was the row pasted?", repeated->value,
+                           started->number);
+        started->unsorted = FALSE;
+    }
+    g_ptr_array_set_size(record->unsorted, 0);
+    return TRUE;
+}
+
 static gboolean read_attempt(const Rows *row, void *data, GError **error)
 {
     gboolean fine = TRUE;
@@ -271,12 +228,14 @@ static gboolean read_attempt(const Rows *row, void *data, GError **error)
         return FALSE;
     attempt.status = status;
     Block *block = started->block;
-    if (status != STATUS_ACCEPTED)
+    if (status != STATUS_ACCEPTED) {
         block->attempts[status]++;
-    else if (attempt.values[COLUMN_WALL] >= 0 && !(attempt.values[COLUMN_CPU] < 0))
+    } else if (attempt.values[COLUMN_WALL] >= 0 && !(attempt.values[COLUMN_CPU] < 0)) {
+        note_order(data, started, attempt.order, row->line);
         block_add(block, attempt.values);
-    else
+    } else {
         return fail_input(error, "an accepted attempt has a negative or missing time");
+    }
     if (status == STATUS_ACCEPTED && *row->cells[ATTEMPT_HASH]) {
         char digits[17];
         g_strlcpy(digits, row->cells[ATTEMPT_HASH], sizeof digits);
@@ -295,29 +254,19 @@ static void move_block(Block *block, GPtrArray *from, GPtrArray *to)
     g_ptr_array_add(to, g_ptr_array_steal_index(from, index));
 }
 
-static Series *series_on(Record *record, Planned *planned, const char *machine)
+static const char *interned_cell(const Rows *row, int cell)
 {
-    Series *first = planned->series;
-    if (!planned->placed)
-        first->id.machine = machine;
-    planned->placed = TRUE;
-    if (first->id.machine == machine)
-        return first;
-    Identity id = first->id;
-    id.machine = machine;
-    Series *other = study_series(record->study, id);
-    if (!other->latest)
-        describe_series(other, record->plan, planned);
-    return other;
+    g_autofree char *clean = text_clean(cell_text(row->cells[cell]));
+    return g_intern_string(clean);
 }
 
-static void start_block(Record *record, Started *started, const Rows *row, double time)
+static void place_block(Record *record, Started *started, const Rows *row)
 {
-    g_autofree char *machine = text_clean(cell_text(row->cells[BLOCK_MACHINE]));
-    Series *series = series_on(record, started->planned, g_intern_string(machine));
-    move_block(started->block, started->series->uncounted, series->uncounted);
+    Series *series =
+        planned_series(record, started->planned, interned_cell(row, BLOCK_MACHINE), interned_cell(row, BLOCK_VERSIONS));
+    if (series != started->series)
+        move_block(started->block, started->series->uncounted, series->uncounted);
     started->series = series;
-    started->block->started = time;
     read_count(row, BLOCK_USABLE_CPUS, &series->usable_cpus, NULL);
 }
 
@@ -361,16 +310,29 @@ static gboolean end_block(Record *record, Started *started, const Rows *row, dou
     block->idle_watts = numbers[BLOCK_IDLE_WATTS - BLOCK_EFFECTIVE_THREADS];
     if (*row->cells[BLOCK_REASON])
         block->reason = text_clean(cell_text(row->cells[BLOCK_REASON]));
-    if (*row->cells[BLOCK_VERSIONS]) {
-        g_autofree char *versions = text_clean(cell_text(row->cells[BLOCK_VERSIONS]));
-        started->series->versions = g_intern_string(versions);
-    }
     if (block->outcome == OUTCOME_INTERRUPTED)
         return TRUE;
     Progress *progress = progress_of(record, started->planned);
     progress->blocks_this_pass += block->pass == progress->pass;
     note_time(progress, block->pass, time);
     count_block(record, started);
+    return TRUE;
+}
+
+/* Which blocks count, and their order in time, follow from the order of the rows. */
+static gboolean check_block_order(Started *started, Outcome outcome, GError **error)
+{
+    const Started *previous = started->planned->latest;
+    started->planned->latest = started;
+    gboolean ended = started->block->outcome != OUTCOME_STARTED;
+    if (ended && outcome != OUTCOME_STARTED)
+        return fail_input(error, "this block has ended already; was the row pasted twice?");
+    gboolean goes_back =
+        previous && (previous->block->pass == started->block->pass ? previous->number > started->number
+                                                                   : previous->block->pass > started->block->pass);
+    if (ended || goes_back)
+        return fail_input(error,
+                          "this row is out of order; sort the rows by pass and block, each start before its end");
     return TRUE;
 }
 
@@ -384,12 +346,13 @@ static gboolean read_block(const Rows *row, void *data, GError **error)
     Started *started = find_started(data, row, &time, error);
     if (!started || !read_choice(row, BLOCK_OUTCOME, outcome_names, &outcome, error))
         return FALSE;
-    if (started->block->outcome != OUTCOME_STARTED)
-        return fail_input(error, "this block has ended already; was the row pasted twice?");
+    if (!check_block_order(started, outcome, error))
+        return FALSE;
+    place_block(data, started, row);
     started->block->outcome = outcome;
     if (outcome != OUTCOME_STARTED)
         return end_block(data, started, row, time, error);
-    start_block(data, started, row, time);
+    started->block->started = time;
     return TRUE;
 }
 
@@ -420,6 +383,9 @@ static gboolean read_event(const Rows *row, void *data, GError **error)
         return FALSE;
     g_autofree char *detail = text_clean(cell_text(row->cells[EVENT_DETAIL]));
     Progress *progress = &g_array_index(record->progress, Progress, index);
+    gboolean after_end = pass == progress->pass && progress->state >= EVENT_FINISHED && time < progress->latest;
+    if (pass < progress->pass || (after_end && event != EVENT_NOTE && event < EVENT_FINISHED))
+        return fail_input(error, "this row is out of order; sort the rows by pass and time");
     record->passes = MAX(record->passes, pass);
     if (event == EVENT_BEGAN || pass != progress->pass)
         begin_pass(progress, pass, time);

@@ -1,7 +1,10 @@
 #include "record/study.h"
 
+#include <string.h>
+
 #include "base/each.h"
 #include "base/text.h"
+#include "record/software.h"
 
 Block *block_new(ColumnSet columns, guint capacity)
 {
@@ -43,6 +46,26 @@ void block_add_hash(Block *block, guint64 hash)
         g_array_append_val(block->hashes, hash);
 }
 
+const Tagged *block_sort(Block *block, Tagged *orders)
+{
+    guint length = block_length(block);
+    size_t stride = block_stride(block);
+    g_autofree Tagged *places = g_new(Tagged, length);
+    g_autofree Tagged *old_orders = g_memdup2(orders, length * sizeof *orders);
+    g_autofree double *old_rows = g_memdup2(block->rows, length * stride * sizeof(double));
+    for (guint i = 0; i < length; i++)
+        places[i] = (Tagged){orders[i].value, i};
+    sort_tagged(places, length);
+    const Tagged *repeated = NULL;
+    for (guint i = 0; i < length; i++) {
+        orders[i] = old_orders[places[i].tag];
+        memcpy(block->rows + i * stride, old_rows + places[i].tag * stride, stride * sizeof(double));
+        if (!repeated && i > 0 && orders[i].value == orders[i - 1].value)
+            repeated = &orders[i];
+    }
+    return repeated;
+}
+
 static void series_free(Series *series)
 {
     g_ptr_array_unref(series->blocks);
@@ -57,6 +80,8 @@ Study *study_new(void)
     study->series = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
     study->by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     study->notes = g_ptr_array_new_with_free_func(g_free);
+    study->told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    study->numbering = g_hash_table_new(NULL, NULL);
     study->descriptions = g_ptr_array_new_with_free_func(g_free);
     study->sources = 1;
     return study;
@@ -69,6 +94,8 @@ void study_free(Study *study)
     g_ptr_array_unref(study->series);
     g_hash_table_unref(study->by_identity);
     g_ptr_array_unref(study->notes);
+    g_hash_table_unref(study->told);
+    g_hash_table_unref(study->numbering);
     g_ptr_array_unref(study->descriptions);
     g_free(study);
 }
@@ -80,10 +107,8 @@ void study_note(Study *study, const char *format, ...)
     g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     char *clean = text_clean(note);
-    if (g_ptr_array_find_with_equal_func(study->notes, clean, g_str_equal, NULL))
-        g_free(clean);
-    else
-        g_ptr_array_add(study->notes, clean);
+    if (g_hash_table_add(study->told, clean))
+        g_ptr_array_add(study->notes, g_strdup(clean));
 }
 
 static const char *interned_clean(const char *text)
@@ -97,42 +122,91 @@ static char *label_key(const Identity *id)
     return g_strdup_printf("%s\n%s\n%s\n%d", id->context, id->condition, id->scenario, id->threads);
 }
 
-/* Other hardware is another context; another definition is another scenario. */
-static void make_label_unique(Study *study, Series *series)
+static Series *find_label(const Study *study, const Identity *id)
+{
+    g_autofree char *label = label_key(id);
+    return g_hash_table_lookup(study->by_identity, label);
+}
+
+static const char *numbered(const char *name, int number)
+{
+    g_autofree char *text = g_strdup_printf("%s #%d", name, number);
+    return g_intern_string(text);
+}
+
+static void note_numbering(Study *study, const char *note)
+{
+    guint known = study->notes->len;
+    study_note(study, "%s", note);
+    if (study->notes->len > known)
+        g_hash_table_add(study->numbering, study->notes->pdata[known]);
+}
+
+/* Each cause is told once, however many benchmarks of a suite it parts. */
+static void note_apart(Study *study, const char *name, const char *original, const char *what, const char *own,
+                       const char *other)
+{
+    if (!g_hash_table_add(study->told, g_strjoin("\n", what, own, other, NULL)))
+        return;
+    g_autofree char *note = g_strdup_printf("'%s' ran %s (%s) than '%s' (%s); what differs in that way is not pooled.",
+                                            name, what, own, original, other);
+    note_numbering(study, note);
+}
+
+/* Other hardware is another context. */
+static void number_context(Study *study, Series *series)
 {
     Identity *id = &series->id;
-    char *label = label_key(id);
-    const Series *namesake = g_hash_table_lookup(study->by_identity, label);
-    gboolean other_machine = namesake && namesake->id.machine != id->machine;
-    const char **name = other_machine ? &id->context : &id->scenario;
-    const char *original = *name;
-    for (int number = 2; g_hash_table_contains(study->by_identity, label); number++) {
-        g_autofree char *numbered = g_strdup_printf("%s #%d", original, number);
-        *name = g_intern_string(numbered);
-        text_take(&label, label_key(id));
+    const Series *first = find_label(study, id);
+    const Series *namesake = first;
+    for (int number = 2; namesake && namesake->id.machine != id->machine; number++) {
+        id->context = numbered(series->given.context, number);
+        namesake = find_label(study, id);
     }
-    g_hash_table_insert(study->by_identity, label, series);
-    if (other_machine)
-        study_note(study, "'%s' ran on other hardware (%s) than '%s' (%s), so they are not pooled.", *name,
-                   text_or(id->machine, "unknown"), original, text_or(namesake->id.machine, "unknown"));
-    else if (namesake)
-        study_note(study, "'%s' differs from '%s' in its settings or unit, so they are not pooled.", *name, original);
+    if (first && namesake != first)
+        note_apart(study, id->context, first->id.context, "on other hardware", text_or(id->machine, "unknown"),
+                   text_or(first->id.machine, "unknown"));
+}
+
+/* Other software, or another definition, is another scenario. */
+static void number_scenario(Study *study, Series *series)
+{
+    Identity *id = &series->id;
+    Series *first = find_label(study, id);
+    if (!first)
+        return;
+    while (find_label(study, id)) {
+        first->namesakes++;
+        id->scenario = numbered(series->given.scenario, first->namesakes + 1);
+    }
+    if (id->software != first->id.software) {
+        g_autofree char *own = software_difference(id->software, first->id.software);
+        g_autofree char *other = software_difference(first->id.software, id->software);
+        note_apart(study, id->scenario, first->id.scenario, "other software", own, other);
+    } else {
+        g_autofree char *note =
+            g_strdup_printf("'%s' differs from '%s' in its settings or unit, so they are not pooled.", id->scenario,
+                            first->id.scenario);
+        note_numbering(study, note);
+    }
 }
 
 Series *study_series(Study *study, Identity id)
 {
-    id = (Identity){interned_clean(id.context), interned_clean(id.condition), interned_clean(id.scenario), id.threads,
-                    interned_clean(id.machine), interned_clean(id.definition)};
+    id = (Identity){interned_clean(id.context), interned_clean(id.condition),  interned_clean(id.scenario), id.threads,
+                    interned_clean(id.machine), interned_clean(id.definition), interned_clean(id.software)};
     g_autofree char *label = label_key(&id);
-    g_autofree char *key = g_strdup_printf("%s\n%s\n%s", label, id.machine, id.definition);
+    g_autofree char *key = g_strdup_printf("%s\n%p\n%p\n%p", label, id.machine, id.definition, id.software);
     Series *series = g_hash_table_lookup(study->by_identity, key);
     if (series)
         return series;
     series = g_new(Series, 1);
-    *series = (Series){.id = id, .role = id.scenario, .gate = NAN, .target = NAN};
+    *series = (Series){.id = id, .given = id, .role = id.scenario, .gate = NAN, .target = NAN};
     series->blocks = g_ptr_array_new_with_free_func((GDestroyNotify)block_free);
     series->uncounted = g_ptr_array_new_with_free_func((GDestroyNotify)block_free);
-    make_label_unique(study, series);
+    number_context(study, series);
+    number_scenario(study, series);
+    g_hash_table_insert(study->by_identity, label_key(&series->id), series);
     g_ptr_array_add(study->series, series);
     g_hash_table_insert(study->by_identity, g_steal_pointer(&key), series);
     return series;

@@ -5,6 +5,7 @@
 
 #include "plan/scenario.h"
 #include "record/columns.h"
+#include "stats/sort.h"
 
 /* One process's observations of one run configuration. */
 typedef struct {
@@ -28,16 +29,21 @@ typedef struct {
     int threads; /* 0: not set */
     const char *machine;
     const char *definition; /* tells apart things that share a name */
+    const char *software;   /* its versions, commit and the like, as far as the input tells them */
 } Identity;
 
 /* A measured condition. */
 typedef struct {
-    Identity id; /* interned */
+    Identity id;      /* interned */
+    Identity given;   /* the same, before a name gained a number */
+    const char *stem; /* its name without the parameters that were added to it, or NULL */
+    int namesakes;    /* later series that have its name and a number */
     const char *role, *versions;
     const char *variant;     /* how `compare` would name it */
     gboolean is_command;     /* and so hashed only once a block */
     const char *rival;       /* and a placeholder there for what is compared with it */
     const char *more_blocks; /* how to get more blocks, if not from noisefloor itself */
+    const char *no_memory;   /* why the memory in its file was not read, or NULL */
     Work work;
     double gate; /* its threshold; 0 for none, NaN if unknown */
     int warmup, usable_cpus;
@@ -57,6 +63,8 @@ typedef struct {
     GPtrArray *series;
     GHashTable *by_identity;
     GPtrArray *notes;        /* things the reader must be told */
+    GHashTable *told;        /* the notes, and the causes of those on numbered names */
+    GHashTable *numbering;   /* the notes on numbered names, which hold only for this study */
     GPtrArray *descriptions; /* of the inputs and their machines */
     int sources;
     gboolean paired; /* a CSV file of blocks and positions, which `compare --from` can take */
@@ -83,6 +91,9 @@ void block_free(Block *block);
 /* Adds an accepted observation. VALUES is indexed by Column, and is read only at the block's columns. */
 void block_add(Block *block, const double *values);
 void block_add_hash(Block *block, guint64 hash);
+
+/* Sorts the rows and their ORDERS, whose tags are lines. Returns an order that occurs twice, or NULL. */
+const Tagged *block_sort(Block *block, Tagged *orders);
 
 static inline guint block_length(const Block *block)
 {

@@ -21,7 +21,10 @@ def summary(home, line):
 @pytest.mark.parametrize(
     "file,expected",
     [
-        ("hyperfine-1.json", {"pack": ("wall", 1, 2, 2e6), "old": ("wall", 1, 2, 3e9), "old #2": ("wall", 1, 1, 1e9)}),
+        (
+            "hyperfine-1.json",
+            {"pack level=1": ("wall", 1, 2, 2e6), "old": ("wall", 1, 2, 3e9), "old #2": ("wall", 1, 1, 1e9)},
+        ),
         ("hyperfine-2.json", {"pack": ("wall", 1, 2, 1.5e6)}),
         (
             "gbench.json",
@@ -43,6 +46,18 @@ def summary(home, line):
         ),
         ("pytest.json", {"test_a.py::test_x": ("wall", 1, 3, 2e6)}),
         ("criterion.json", {"peers": ("wall", 1, 3, 20)}),
+        ("criterion.csv", {"sort/quick/1024": ("wall", 1, 3, 50)}),
+        ("benchmarkdotnet.json", {"Demo.Sum(N: 1)": ("wall", 2, 3, 100), "Demo.Broken": ("wall", 1, 0, None)}),
+        (
+            "gbench.csv",
+            {
+                "BM_a": ("wall", 1, 2, 1500),
+                "BM_a #2": ("wall", 1, 2, 9),
+                "BM_error": ("wall", 1, 0, None),
+                "BM_running_mean": ("wall", 1, 1, 7),
+            },
+        ),
+        ("go.json", {"one.BenchmarkA-8": ("wall", 2, 3, 20), "one.BenchmarkB-8": ("wall", 1, 1, 900)}),
         ("go.txt", {"one.BenchmarkA-8": ("wall", 2, 3, 20), "two.BenchmarkA-8": ("wall", 1, 1, 0.5)}),
     ],
 )
@@ -88,6 +103,17 @@ def test_a_single_run_gets_the_command_for_more_blocks(home):
         ),
         ('{"benchmarks": [{"name": "a", "stats": {"mean": 1}}]}', "--benchmark-save-data"),
         ('{"results": [{"command": "a", "mean": 1}]}', "--export-json"),
+        ('{"Benchmarks": [{"Statistics": {"Mean": 1}}], "HostEnvironmentInfo": {}}', "--exporters fulljson"),
+        ("Benchmark,Mode,Threads,Samples,Score,Unit\na,avgt,1,25,100.1,ns/op\n", "only aggregates"),
+        ("Benchmark;Mode;Threads;Samples;Score;Unit\na;avgt;1;25;100,1;ns/op\n", "-rf json"),
+        ("Method,Job,Mean,Error\nSum,DefaultJob,1 ns,1 ns\n", "--exporters fulljson"),
+        ("Measurement_IterationMode,Measurement_Nanoseconds,Measurement_Operations\nWorkload,9,3\n", "fulljson"),
+        (
+            "name,iterations,real_time,time_unit,error_occurred\na_mean,3,1,ns,\na_median,3,1,ns,\na_stddev,3,1,ns,\n",
+            "--benchmark_report_aggregates_only=false",
+        ),
+        ("group,function,value,sample_measured_value,unit,iteration_count\na,,,5,ns,0\n", "in:2: this sample has no"),
+        ('{"Action": "output", "Output": "BenchmarkA 1 2 ns/op\\n"}\n{"Action": "out', "in:2: not one valid JSON"),
         ('{"mean": {}, "std_dev": {}}', "sample.json"),
         ("command,mean,stddev,median\na,1,2,3\n", "in:1: it has only aggregates"),
         ('{"results": [{"command": "a", "times": [1, -2]}]}', "sample 2 of 'a' is negative"),

@@ -43,6 +43,10 @@ START_TEST(damaged_text_gives_a_study_or_a_located_error)
         "{\"results\":[{\"command\":\"a\",\"times\":[1,2.5],\"exit_codes\":[0,null],\"parameters\":{\"n\":\"1\"}}]}",
         "[{\"benchmark\":\"b\",\"primaryMetric\":{\"scoreUnit\":\"us/op\",\"rawDataHistogram\":[[[[1,2]]]]}}]",
         "goos: linux\npkg: p\nBenchmarkA-8 10 1.5 ns/op 3 B/op\n",
+        "1:00 a: b\n1:01 goos: linux\n1:02 BenchmarkA-8 \tx\n1:03 10 1.5 ns/op\n1:04 --- FAIL: BenchmarkB\n",
+        "{\"Action\":\"output\",\"Package\":\"p\",\"Output\":\"BenchmarkA 10 1.5 ns/op\\n\"}\n",
+        "Running b\nname,iterations,real_time,time_unit,error_occurred\na,1,2,ns,\nb_mean,2,2,ns,\nb_stddev,2,2,ns,\n",
+        "group,function,value,sample_measured_value,unit,iteration_count\na,b,1,500,ns,10\n",
     };
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     for (int trial = 0; trial < 300; trial++) {
@@ -60,5 +64,5 @@ END_TEST
 void add_import_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_dialect_of_a_table_reads_alike, 0, 40);
-    tcase_add_loop_test(tests, damaged_text_gives_a_study_or_a_located_error, 0, 4);
+    tcase_add_loop_test(tests, damaged_text_gives_a_study_or_a_located_error, 0, 8);
 }

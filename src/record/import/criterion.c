@@ -1,5 +1,7 @@
 /* criterion's sample.json. A file is one block; each sample is the total time of its own number of iterations. */
-#include "record/import/formats.h"
+#include "record/import/criterion.h"
+
+#include <string.h>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -10,20 +12,44 @@ static gboolean recognises(json_object *root)
            json_member(root, "full_id");
 }
 
-/* The name is in benchmark.json beside it, or else is its folder's, less criterion's own new/ or base/. */
-static char *name_of(const char *path)
+static gboolean is_repeat(const char *baseline)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *folder = g_path_get_dirname(absolute);
+    return g_regex_match_simple("^(new|base|run[-_]?\\d+)$", baseline, 0, 0);
+}
+
+const char *criterion_software(const char *baseline)
+{
+    g_autoptr(Software) software = software_new();
+    software_set(software, "baseline", is_repeat(baseline) ? NULL : baseline);
+    return software_text(software);
+}
+
+char *criterion_saved_name(const char *folder)
+{
     g_autofree char *companion = g_build_filename(folder, "benchmark.json", NULL);
     json_object *benchmark = g_file_test(companion, G_FILE_TEST_IS_REGULAR) ? json_object_from_file(companion) : NULL;
     char *name = g_strdup(json_string(benchmark, "full_id"));
     json_object_put(benchmark);
+    return name;
+}
+
+/* Returns the name, and sets the software. In criterion's own tree the file is in criterion/GROUP/FUNCTION/BASELINE. */
+static char *identify(Import *import)
+{
+    static const char root[] = "/criterion/";
+    g_autofree char *absolute = g_canonicalize_filename(import->path, NULL);
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    g_autofree char *last = g_path_get_basename(folder);
+    g_autofree char *parent = g_path_get_dirname(folder);
+    gboolean is_baseline = is_repeat(last) || strstr(parent, "/target/criterion/");
+    import->software = is_baseline ? criterion_software(last) : NULL;
+    char *name = criterion_saved_name(folder);
     if (name)
         return name;
-    if (g_str_has_suffix(folder, "/new") || g_str_has_suffix(folder, "/base"))
-        text_take(&folder, g_path_get_dirname(folder));
-    return g_path_get_basename(folder);
+    if (!is_baseline)
+        return g_steal_pointer(&last);
+    const char *below = g_strrstr(parent, root);
+    return below ? g_strdup(below + strlen(root)) : g_path_get_basename(parent);
 }
 
 static gboolean read_samples(Import *import, json_object *root, GError **error)
@@ -34,7 +60,7 @@ static gboolean read_samples(Import *import, json_object *root, GError **error)
         return fail_input(error, "it has only criterion's aggregates or names; the raw samples are in sample.json");
     if (json_length(times) != json_length(iterations))
         return fail_input(error, "it has %zu 'times' but %zu 'iters'", json_length(times), json_length(iterations));
-    g_autofree char *name = name_of(import->path);
+    g_autofree char *name = identify(import);
     Block *block = import_block(import, name, COLUMN_BIT(COLUMN_WALL), error);
     for (size_t i = 0; block && i < json_length(times); i++) {
         double values[COLUMN_COUNT];
@@ -50,7 +76,8 @@ static gboolean read_samples(Import *import, json_object *root, GError **error)
     return block != NULL;
 }
 
-const JsonFormat criterion_format = {"criterion",
-                                     "for i in $(seq 20); do cargo bench -- --save-baseline run$i; done; "
-                                     "noisefloor audit target/criterion/NAME/run*/sample.json",
-                                     recognises, read_samples};
+/* Without --bench, cargo passes the option to the library's own harness too, which refuses it. */
+static const char MORE_BLOCKS[] = "for i in $(seq 20); do cargo bench --bench NAME -- --save-baseline run$i; done; "
+                                  "noisefloor audit target/criterion";
+
+const JsonFormat criterion_format = {"criterion", MORE_BLOCKS, recognises, read_samples};

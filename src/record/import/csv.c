@@ -21,7 +21,7 @@ typedef struct {
     Import *import;
     const CsvLayout *layout;
     int width;
-    int key_cells[3 + 3 * CSV_MOST_KEY_COLUMNS];
+    int key_cells[3 + 4 * CSV_MOST_KEY_COLUMNS];
     int key_count, series_key_count;
     Decimals decimals;
     GHashTable *series, *blocks, *executions, *spellings;
@@ -102,6 +102,18 @@ static gboolean check_spelling(Reader *reader, const char *name, GError **error)
         name, other);
 }
 
+static const char *software_of(const CsvLayout *layout, const Rows *row)
+{
+    g_autoptr(Software) software = software_new();
+    for (int i = 0; i < layout->software.count; i++) {
+        int cell = layout->software.cells[i];
+        g_autofree char *key = g_ascii_strdown(layout->names[cell], -1);
+        g_autofree char *value = join_cells(row, &cell, 1, FALSE);
+        software_set(software, key, value);
+    }
+    return software_text(software);
+}
+
 static Series *find_series(Reader *reader, const Rows *row, GError **error)
 {
     const CsvLayout *layout = reader->layout;
@@ -113,6 +125,7 @@ static Series *find_series(Reader *reader, const Rows *row, GError **error)
     Identity id = {cell_text(rows_cell(row, layout->context)), cell_text(rows_cell(row, layout->condition)),
                    layout->scenario.count ? scenario : "samples", .definition = reader->unitless ? "unitless" : NULL};
     const char *threads = rows_cell(row, layout->threads);
+    reader->import->software = software_of(layout, row);
     if (!*id.scenario)
         fail_input(error, "the column '%s' is empty", layout->names[layout->scenario.cells[0]]);
     else if (*threads && !whole_number(threads, &id.threads))
@@ -342,23 +355,13 @@ static gboolean read_row(const Rows *row, void *data, GError **error)
 
 static gboolean sort_block(Reader *reader, const OpenBlock *open, GError **error)
 {
-    Block *block = open->block;
-    size_t stride = block_stride(block);
-    const Tagged *orders = (const Tagged *)open->orders->data;
-    g_autofree Tagged *sorted = g_memdup2(orders, open->orders->len * sizeof *orders);
-    g_autofree double *unsorted = g_memdup2(block->rows, block_length(block) * stride * sizeof(double));
-    for (guint i = 0; i < block_length(block); i++)
-        sorted[i].tag = i;
-    sort_tagged(sorted, block_length(block));
-    for (guint i = 0; i < block_length(block); i++) {
-        if (i > 0 && sorted[i].value == sorted[i - 1].value)
-            return fail_at(error, reader->import->path, (long)orders[sorted[i].tag].tag,
-                           "%s %g occurs twice in one block. Give separate runs as separate files, or name the columns "
-                           "that tell them apart with --block or --by",
-                           reader->layout->names[reader->layout->order], sorted[i].value);
-        memcpy(block->rows + i * stride, unsorted + sorted[i].tag * stride, stride * sizeof(double));
-    }
-    return TRUE;
+    const Tagged *repeated = block_sort(open->block, (Tagged *)open->orders->data);
+    if (!repeated)
+        return TRUE;
+    return fail_at(error, reader->import->path, (long)repeated->tag,
+                   "%s %g occurs twice in one block. Give separate runs as separate files, or name the columns "
+                   "that tell them apart with --block or --by",
+                   reader->layout->names[reader->layout->order], repeated->value);
 }
 
 static gboolean sort_blocks(Reader *reader, GError **error)
@@ -418,6 +421,7 @@ static gboolean read_rows(Import *import, const CsvLayout *layout, Decimals *dec
                      .series_lines = series_lines};
     add_key_cells(&reader, (int[]){layout->context, layout->condition, layout->threads}, 3);
     add_key_cells(&reader, layout->scenario.cells, layout->scenario.count);
+    add_key_cells(&reader, layout->software.cells, layout->software.count);
     reader.series_key_count = reader.key_count;
     add_key_cells(&reader, layout->execution.cells, layout->execution.count);
     add_key_cells(&reader, layout->session.cells, layout->session.count);
@@ -450,6 +454,7 @@ static gboolean read_with_decimals(Import *import, const CsvLayout *layout, GErr
                    doubtful);
     g_hash_table_remove_all(import->study->by_identity);
     g_ptr_array_set_size(import->study->series, 0);
+    import->latest = NULL;
     import->study->sources = 1;
     return read_rows(import, layout, &decimals, error);
 }

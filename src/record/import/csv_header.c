@@ -333,7 +333,30 @@ static gboolean is_used(const CsvLayout *layout, int cell)
     for (int column = 0; column < COLUMN_COUNT; column++)
         if (layout->values[column] == cell)
             return TRUE;
-    return list_has(&layout->scenario, cell) || list_has(&layout->execution, cell) || list_has(&layout->session, cell);
+    return list_has(&layout->scenario, cell) || list_has(&layout->software, cell) ||
+           list_has(&layout->execution, cell) || list_has(&layout->session, cell);
+}
+
+static gboolean names_parameter(const char *name)
+{
+    Heading heading = read_heading(name);
+    g_strdelimit(heading.name.s, "_", '\0');
+    return g_strv_contains(NAMES("param", "params", "parameter", "parameters"), heading.name.s);
+}
+
+/* Columns that have no other use, and plainly tell apart what was measured. */
+static void choose_distinctions(const ImportOptions *options, CsvLayout *layout)
+{
+    for (int cell = 0; layout->names[cell]; cell++) {
+        const char *name = layout->names[cell];
+        Heading heading = read_heading(name);
+        if (is_used(layout, cell) || heading.unit_ns > 0 || heading.is_rate)
+            continue;
+        if (!options->by && names_parameter(name))
+            add_cell(&layout->scenario, cell);
+        else if (software_is_named_by(name))
+            add_cell(&layout->software, cell);
+    }
 }
 
 static gboolean check_unused(const Import *import, const CsvLayout *layout, GError **error)
@@ -372,8 +395,10 @@ gboolean csv_find_layout(const Import *import, CsvLayout *layout, GError **error
     layout->exit_code = find_column(layout, NAMES("exit_code", "exit_status", "returncode"));
     layout->unit = find_column(layout, NAMES("unit", "time_unit"));
     layout->hash = find_column(layout, NAMES("output_hash"));
-    if (!choose_wall(import->options, layout, error) || !choose_keys(import->options, layout, error) ||
-        !check_unused(import, layout, error))
+    if (!choose_wall(import->options, layout, error) || !choose_keys(import->options, layout, error))
+        return fail_located(error, import->path, layout->line);
+    choose_distinctions(import->options, layout);
+    if (!check_unused(import, layout, error))
         return fail_located(error, import->path, layout->line);
     for (int column = 0; column < COLUMN_COUNT; column++)
         layout->columns |= layout->values[column] >= 0 ? COLUMN_BIT(column) : 0;

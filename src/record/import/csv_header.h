@@ -19,7 +19,7 @@ typedef struct {
     int values[COLUMN_COUNT];
     double scales[COLUMN_COUNT]; /* to the record's unit; 0 where a time's unit is not known */
     ColumnSet columns;
-    CellList scenario, execution, session;
+    CellList scenario, software, execution, session;
     int context, condition, threads, role, order, status, exit_code, unit, hash;
     gboolean paired; /* it has blocks and positions, as a comparison does */
 } CsvLayout;

@@ -26,9 +26,8 @@ static gboolean read_quantity(json_object *run, const char *key, const char *nam
 static gboolean read_run(json_object *result, const char *name, size_t index, double *values, GError **error)
 {
     json_object *run = json_item(json_member(result, "measurements"), index);
-    json_object *memory = json_item(json_member(result, "memory_usage_byte"), index);
     values[COLUMN_CPU] = NAN;
-    values[COLUMN_PEAK_RSS] = memory ? MAX(json_object_get_double(memory), 0) / 1024 : NAN;
+    values[COLUMN_PEAK_RSS] = NAN;
     if (run)
         return read_quantity(run, "time_wall_clock", name, index, &values[COLUMN_WALL], error) &&
                (!json_member(run, "time_cpu") ||
@@ -52,31 +51,35 @@ static gboolean run_failed(json_object *result, size_t index)
     return given && (!code || json_object_get_int(code) != 0);
 }
 
-/* Results that share a name are told apart by their parameters, or else by their place. */
-static char *name_of(json_object *result, GHashTable *seen)
+/* Version 2 keeps the command beside a name that the user gave. */
+static const char *software_of(json_object *result)
 {
-    GString *name =
-        g_string_new(text_or(json_string(result, "name"), text_or(json_string(result, "command"), "unnamed")));
-    json_object *parameters = json_member(result, "parameters");
-    if (g_hash_table_contains(seen, name->str) && json_object_is_type(parameters, json_type_object)) {
-        json_object_object_foreach(parameters, key, value)
-            g_string_append_printf(name, " %s=%s", key, text_or(json_object_get_string(value), ""));
-    }
-    int uses = GPOINTER_TO_INT(g_hash_table_lookup(seen, name->str)) + 1;
-    g_hash_table_insert(seen, g_strdup(name->str), GINT_TO_POINTER(uses));
-    if (uses > 1)
-        g_string_append_printf(name, " #%d", uses);
-    return g_string_free(name, FALSE);
+    g_autoptr(Software) software = software_new();
+    if (json_string(result, "name") && g_strcmp0(json_string(result, "name"), json_string(result, "command")) != 0)
+        software_set(software, "command", json_string(result, "command"));
+    return software_text(software);
 }
 
-static gboolean read_result(Import *import, json_object *result, const char *name, GError **error)
+static gboolean read_result(Import *import, json_object *result, GError **error)
 {
+    const char *name = text_or(json_string(result, "name"), text_or(json_string(result, "command"), "unnamed"));
     size_t runs = MAX(json_length(json_member(result, "times")), json_length(json_member(result, "measurements")));
     if (runs == 0)
         return fail_input(error, "'%.80s' has only aggregates; hyperfine --export-json saves each run's time", name);
+    /* Early versions had one parameter, without a name. */
+    if (json_member(result, "parameter") && !json_member(result, "parameters")) {
+        json_object *only = json_object_new_object();
+        json_object_object_add(only, "parameter", json_object_get(json_member(result, "parameter")));
+        json_object_object_add(result, "parameters", only);
+    }
+    import->software = software_of(result);
     ColumnSet columns = COLUMN_BIT(COLUMN_WALL) | COLUMN_BIT(COLUMN_CPU) | COLUMN_BIT(COLUMN_PEAK_RSS);
-    Block *block = import_block(import, name, columns, error);
-    for (size_t i = 0; block && i < runs; i++) {
+    Block *block = json_block_with_parameters(import, name, json_member(result, "parameters"), columns, error);
+    if (!block)
+        return FALSE;
+    if (json_member(result, "memory_usage_byte"))
+        import->latest->no_memory = "hyperfine 1.x saves the most that any command has used so far, not each run's own";
+    for (size_t i = 0; i < runs; i++) {
         double values[COLUMN_COUNT];
         if (!read_run(result, name, i, values, error))
             return FALSE;
@@ -85,21 +88,18 @@ static gboolean read_result(Import *import, json_object *result, const char *nam
         else
             block_add(block, values);
     }
-    if (block && block->attempts[STATUS_FAILED])
+    if (block->attempts[STATUS_FAILED])
         study_note(import->study, "%s: %u of %zu runs of '%.80s' failed, and their times are not counted.",
-                   import->path, block->attempts[STATUS_FAILED], runs, name);
-    return block != NULL;
+                   import->path, block->attempts[STATUS_FAILED], runs, import->latest->given.scenario);
+    return TRUE;
 }
 
 static gboolean read_results(Import *import, json_object *root, GError **error)
 {
     json_object *results = json_member(root, "results");
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; i < json_length(results); i++) {
-        g_autofree char *name = name_of(json_item(results, i), seen);
-        if (!read_result(import, json_item(results, i), name, error))
+    for (size_t i = 0; i < json_length(results); i++)
+        if (!read_result(import, json_item(results, i), error))
             return FALSE;
-    }
     return TRUE;
 }
 

@@ -8,6 +8,42 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "base/units.h"
+
+void left_out_add(LeftOut *left_out, const char *format, ...)
+{
+    if (left_out->count++)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(left_out->first, sizeof left_out->first, format, arguments);
+    va_end(arguments);
+}
+
+void left_out_tell(const LeftOut *left_out, Import *import, const char *noun, const char *what)
+{
+    if (left_out->count)
+        study_note(import->study, "%s: %s %s (%s%s).", import->path, format_counted(left_out->count, noun).s, what,
+                   left_out->count > 1 ? "the first: " : "", left_out->first);
+}
+
+char *import_distinct_name(Import *import, const char *name, const char *definition)
+{
+    char *key = g_strdup_printf("%p\n%s\n%s", import->software, text_or(definition, ""), name);
+    int uses = GPOINTER_TO_INT(g_hash_table_lookup(import->uses, key)) + 1;
+    g_hash_table_insert(import->uses, key, GINT_TO_POINTER(uses));
+    return uses > 1 ? g_strdup_printf("%s #%d", name, uses) : g_strdup(name);
+}
+
+static gboolean is_given_as(const Series *series, const Identity *id)
+{
+    const Identity *given = &series->given;
+    return g_str_equal(given->scenario, id->scenario) && given->threads == id->threads &&
+           g_str_equal(given->context, id->context) && g_str_equal(given->condition, text_or(id->condition, "")) &&
+           g_str_equal(given->machine, text_or(id->machine, "")) &&
+           g_str_equal(given->definition, text_or(id->definition, "")) &&
+           g_str_equal(given->software, text_or(id->software, ""));
+}
 
 Series *import_series(Import *import, Identity id, GError **error)
 {
@@ -17,17 +53,26 @@ Series *import_series(Import *import, Identity id, GError **error)
     }
     id.context = text_or(id.context, import->tool);
     id.machine = import->machine;
+    id.software = import->software;
+    if (import->latest && is_given_as(import->latest, &id))
+        return import->latest;
     import->latest = study_series(import->study, id);
     import->latest->more_blocks = import->more_blocks;
+    import->latest->versions = text_or(import->software, NULL);
     return import->latest;
+}
+
+void import_add_block(Series *series, Block *block)
+{
+    g_ptr_array_add(series->blocks, block);
+    block->execution = (int)series->blocks->len;
+    block->session = 1;
 }
 
 Block *import_next_block(Series *series, ColumnSet columns)
 {
     Block *block = block_new(columns, 4);
-    g_ptr_array_add(series->blocks, block);
-    block->execution = (int)series->blocks->len;
-    block->session = 1;
+    import_add_block(series, block);
     return block;
 }
 
@@ -37,13 +82,12 @@ Block *import_block(Import *import, const char *scenario, ColumnSet columns, GEr
     return series ? import_next_block(series, columns) : NULL;
 }
 
-Block *import_same_block(Import *import, const char *scenario, ColumnSet columns, GError **error)
+void import_no_time(Import *import, Block *block, Status status, const char *scenario, const char *reason)
 {
-    gboolean same = import->latest && g_str_equal(import->latest->id.scenario, scenario);
-    Series *series = same ? import->latest : import_series(import, (Identity){.scenario = scenario}, error);
-    if (!series)
-        return NULL;
-    return series->blocks->len ? series->blocks->pdata[series->blocks->len - 1] : import_next_block(series, columns);
+    block->attempts[status]++;
+    if (reason)
+        text_take(&block->reason, text_fit(reason, 200));
+    left_out_add(&import->timeless, "'%.80s'", scenario);
 }
 
 static gboolean check_text(const Import *import, GError **error)
@@ -74,22 +118,34 @@ static gboolean has_samples(const Study *study)
     return FALSE;
 }
 
+typedef gboolean (*Read)(Import *import, GError **error);
+
+static Read choose_reader(const Import *import)
+{
+    if (go_json_recognises(import))
+        return go_json_read;
+    if (looks_like_json(import->text))
+        return json_read;
+    if (go_recognises(import))
+        return go_read;
+    return tool_csv_recognises(import) ? tool_csv_read : csv_read;
+}
+
 Study *import_text(const char *path, const char *text, size_t length, const ImportOptions *options, GError **error)
 {
     size_t mark = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
     g_autoptr(Study) study = study_new();
-    Import import = {path, text + mark, length - mark, options, study, .tool = "file"};
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Import import = {path, text + mark, length - mark, options, study, .tool = "file", .uses = uses};
     if (!check_text(&import, error))
         return NULL;
-    gboolean (*read)(Import *, GError **) = csv_read;
-    if (looks_like_json(import.text))
-        read = json_read;
-    else if (go_recognises(&import))
-        read = go_read;
+    Read read = choose_reader(&import);
     if (!read(&import, error))
         return NULL;
+    left_out_tell(&import.timeless, &import, "run", "failed or skipped, and counted without a time");
     if (!has_samples(study)) {
-        fail_at(error, path, 0, "it holds no samples");
+        fail_at(error, path, 0, "it holds no samples%s%s", study->notes->len ? ". " : "",
+                study->notes->len ? (char *)study->notes->pdata[0] : "");
         return NULL;
     }
     g_autofree char *description = g_strdup_printf("%s: %s results%s%s", path, read == csv_read ? "CSV" : import.tool,

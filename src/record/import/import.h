@@ -21,5 +21,9 @@ typedef struct {
 
 Study *import_file(const char *path, const ImportOptions *options, GError **error);
 
+/* The files of samples that criterion has saved under FOLDER; empty if there are none. */
+GPtrArray *criterion_find_samples(const char *folder);
+Study *criterion_import_folder(const char *folder, const GPtrArray *samples, GError **error);
+
 /* TEXT ends in a NUL that LENGTH does not count. PATH is for messages, and for names that a file takes from it. */
 Study *import_text(const char *path, const char *text, size_t length, const ImportOptions *options, GError **error);

@@ -60,7 +60,7 @@ static gboolean histogram_mean(json_object *histogram, const char *name, double 
     return TRUE;
 }
 
-static gboolean read_fork(Block *block, json_object *iterations, const Score *score, GError **error)
+static gboolean read_fork(Import *import, Block *block, json_object *iterations, const Score *score, GError **error)
 {
     for (size_t i = 0; i < json_length(iterations); i++) {
         json_object *iteration = json_item(iterations, i);
@@ -69,13 +69,21 @@ static gboolean read_fork(Block *block, json_object *iterations, const Score *sc
                                                             : !json_sample(iteration, score->name, i, &value, error))
             return FALSE;
         if (score->rate && value < 1e-100) {
-            block->attempts[STATUS_INVALID]++;
+            import_no_time(import, block, STATUS_INVALID, score->name, "no operation finished");
             continue;
         }
         double values[COLUMN_COUNT] = {[COLUMN_WALL] = score->rate ? score->unit_ns / value : score->unit_ns * value};
         block_add(block, values);
     }
     return TRUE;
+}
+
+static const char *software_of(json_object *entry)
+{
+    static const char *const keys[] = {"jdkVersion", "vmName", "vmVersion", "jvm", "jvmArgs", "jmhVersion", NULL};
+    g_autoptr(Software) software = software_new();
+    json_add_software(software, entry, keys);
+    return software_text(software);
 }
 
 static gboolean read_entry(Import *import, json_object *entry, GError **error)
@@ -95,10 +103,14 @@ static gboolean read_entry(Import *import, json_object *entry, GError **error)
                           "and without -Djmh.json.rawData=false",
                           name);
     int threads = CLAMP(json_object_get_int(json_member(entry, "threads")), 0, 1 << 20);
-    Series *series = import_series(import, (Identity){.scenario = name, .threads = threads}, error);
+    /* A score is that of a whole batch of calls. */
+    Short batch = format_exact(MAX(json_object_get_int(json_member(entry, "measurementBatchSize")), 1));
+    import->software = software_of(entry);
+    Series *series =
+        import_series(import, (Identity){.scenario = name, .threads = threads, .definition = batch.s}, error);
     for (size_t i = 0; series && i < json_length(forks); i++) {
         series->reported_as_rate = score.rate;
-        if (!read_fork(import_next_block(series, COLUMN_BIT(COLUMN_WALL)), json_item(forks, i), &score, error))
+        if (!read_fork(import, import_next_block(series, COLUMN_BIT(COLUMN_WALL)), json_item(forks, i), &score, error))
             return FALSE;
     }
     return series != NULL;

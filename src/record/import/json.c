@@ -2,9 +2,11 @@
 #include "record/import/formats.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
-static const JsonFormat *const formats[] = {&hyperfine_format, &pyperf_format, &pytest_format,
-                                            &gbench_format,    &jmh_format,    &criterion_format};
+static const JsonFormat *const formats[] = {&hyperfine_format,      &pyperf_format, &pytest_format,
+                                            &gbench_format,         &jmh_format,    &criterion_format,
+                                            &benchmarkdotnet_format};
 
 gboolean json_sample(json_object *value, const char *scenario, size_t index, double *sample, GError **error)
 {
@@ -29,6 +31,36 @@ gboolean json_add_samples(Block *block, json_object *array, double scale, const 
     return TRUE;
 }
 
+static gboolean set_software(Software *software, const char *key, json_object *value)
+{
+    if (!json_object_is_type(value, json_type_array))
+        return software_set(software, key, json_object_get_string(value));
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (size_t i = 0; i < json_length(value); i++)
+        text_list_add(words, " ", "%s", text_or(json_object_get_string(json_item(value, i)), ""));
+    return software_set(software, key, words->str);
+}
+
+void json_add_software(Software *software, json_object *object, const char *const *keys)
+{
+    for (; *keys; keys++)
+        if (json_member(object, *keys))
+            set_software(software, *keys, json_member(object, *keys));
+}
+
+gboolean json_add_software_if(Software *software, json_object *object, gboolean (*wanted)(const char *key))
+{
+    if (!json_object_is_type(object, json_type_object))
+        return FALSE;
+    gboolean changed = FALSE;
+    json_object_object_foreach(object, key, value)
+    {
+        if (wanted(key) && set_software(software, key, value))
+            changed = TRUE;
+    }
+    return changed;
+}
+
 static gboolean read_root(Import *import, json_object *root, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
@@ -39,7 +71,7 @@ static gboolean read_root(Import *import, json_object *root, GError **error)
         return formats[i]->read(import, root, error);
     }
     return fail_input(error, "this JSON holds no results of hyperfine, Google Benchmark, pyperf, JMH, "
-                             "pytest-benchmark or criterion");
+                             "pytest-benchmark, criterion or BenchmarkDotNet");
 }
 
 gboolean json_read(Import *import, GError **error)

@@ -126,7 +126,8 @@ static void scan_mark(Scan *scan, const char *at)
 static const char *scan_string(Scan *scan, const char *at)
 {
     scan->after_key =
-        !scan->list && (g_str_has_prefix(at, "\"benchmarks\"") || g_str_has_prefix(at, "\"measurements\""));
+        !scan->list && (g_str_has_prefix(at, "\"benchmarks\"") || g_str_has_prefix(at, "\"Benchmarks\"") ||
+                        g_str_has_prefix(at, "\"measurements\""));
     while (at[1] && *++at != '"')
         at += *at == '\\' && at[1];
     return at;

@@ -1,4 +1,4 @@
-/* JSON through json-c, within the limits. json-c takes about a kilobyte for each object, so the two lists in which
+/* JSON through json-c, within the limits. json-c takes about a kilobyte for each object, so the lists in which
  * tools write an object for every sample are parsed a batch at a time, as their items are asked for. */
 #pragma once
 
@@ -22,5 +22,5 @@ json_object *json_member(json_object *object, const char *key);
 const char *json_string(json_object *object, const char *key);
 size_t json_length(json_object *array);
 
-/* An item of "benchmarks" or "measurements" lasts only until another of that list is asked for. */
+/* An item of "benchmarks", "Benchmarks" or "measurements" lasts only until another of that list is asked for. */
 json_object *json_item(json_object *array, size_t index);

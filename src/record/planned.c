@@ -1,0 +1,119 @@
+#include "record/planned.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "plan/schedule.h"
+
+static char *planned_key(const char *context, const char *condition, const char *scenario, int threads)
+{
+    return g_strdup_printf("%s\n%s\n%s\n%d", context, condition, scenario, threads);
+}
+
+static void add_definition(GChecksum *digest, const ItemKind *kind, const void *item)
+{
+    static const char *const incidental[] = {"description", "limits", "timeout", "smaller", "heartbeat", "group"};
+    g_autoptr(Node) fields = schema_write(kind->fields, item);
+    for (size_t i = 0; i < G_N_ELEMENTS(incidental); i++)
+        g_ptr_array_remove(fields->children, node_get(fields, incidental[i]));
+    g_autofree char *text = node_emit(fields);
+    g_checksum_update(digest, (const guchar *)text, -1);
+}
+
+static void describe_series(Series *series, const Plan *plan, const Planned *planned)
+{
+    const Scenario *scenario = planned->scenario;
+    const Context *context = plan->contexts->pdata[planned->context];
+    g_autofree char *role = scenario_role(scenario);
+    g_autofree char *word = text_shell_word(text_or(scenario->command, text_or(scenario->python, scenario->name)));
+    g_autofree char *variant = g_strconcat(scenario->python ? "--python " : "", word, NULL);
+    g_autofree char *clean_variant = text_clean(variant);
+    series->role = g_intern_string(role);
+    series->variant = g_intern_string(clean_variant);
+    series->is_command = scenario->command != NULL;
+    series->rival = scenario->command ? NULL : scenario->python ? "--dir OLD --dir NEW" : "NEW_SCENARIO";
+    series->work = scenario_work(scenario);
+    series->gate = planned->condition->gate.threshold;
+    series->warmup = plan_warmup(plan, planned->condition, scenario);
+    series->synthetic_load = context->load_busy > 0;
+    series->energy_warmups = MAX(plan->energy.warmup, 0);
+    series->target = 0;
+    series->latest = g_array_new(FALSE, FALSE, sizeof(Attempt));
+}
+
+static void plan_series(Record *record, guint context_index, const Condition *condition, Configuration configuration)
+{
+    const Plan *plan = record->plan;
+    const Context *context = plan->contexts->pdata[context_index];
+    const Scenario *scenario = configuration.scenario;
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+    add_definition(digest, &context_kind, context);
+    add_definition(digest, &condition_kind, condition);
+    add_definition(digest, &scenario_kind, scenario);
+    if (scenario_is_users(scenario))
+        g_checksum_update(digest, (const guchar *)text_or(plan->folder, ""), -1);
+    Identity id = {context->name, condition->name, scenario->name, configuration.threads,
+                   .definition = g_checksum_get_string(digest)};
+    Planned *planned = g_new(Planned, 1);
+    *planned = (Planned){study_series(record->study, id), g_ptr_array_new(), condition, scenario, context_index, NULL};
+    if (!planned->series->latest)
+        describe_series(planned->series, plan, planned);
+    double blocks = plan->executions * (double)plan->sessions;
+    if (plan_compares(plan))
+        blocks = plan->compare.orders ? (double)g_strv_length(plan->compare.orders) : NAN;
+    planned->series->target = blocks * plan_observations(plan, scenario);
+    g_hash_table_replace(record->planned, planned_key(id.context, id.condition, id.scenario, id.threads), planned);
+}
+
+static void planned_free(Planned *planned)
+{
+    g_ptr_array_unref(planned->placed);
+    g_free(planned);
+}
+
+void planned_add_all(Record *record)
+{
+    record->planned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)planned_free);
+    g_autoptr(GArray) configurations = plan_configurations(record->plan);
+    for (guint context = 0; context < record->plan->contexts->len; context++)
+        FOR_EACH (Condition, condition, record->plan->conditions)
+            for (guint i = 0; i < configurations->len; i++)
+                plan_series(record, context, condition, g_array_index(configurations, Configuration, i));
+}
+
+Planned *planned_find(const Record *record, const char *context, const char *condition, const char *scenario,
+                      int threads)
+{
+    g_autofree char *key = planned_key(context, condition, scenario, threads);
+    return g_hash_table_lookup(record->planned, key);
+}
+
+static void settle(Series *series, const char *machine, const char *software)
+{
+    series->id.machine = series->given.machine = machine;
+    if (*software)
+        series->id.software = series->given.software = series->versions = software;
+}
+
+Series *planned_series(Record *record, Planned *planned, const char *machine, const char *software)
+{
+    for (guint i = planned->placed->len; i-- > 0;) {
+        Series *series = planned->placed->pdata[i];
+        const char *own = series->id.software;
+        if (series->id.machine == machine && (own == software || !*own || !*software)) {
+            settle(series, machine, software);
+            return series;
+        }
+    }
+    Series *series = planned->series;
+    if (planned->placed->len) {
+        Identity id = series->given;
+        id.machine = machine;
+        id.software = software;
+        series = study_series(record->study, id);
+    }
+    if (!series->latest)
+        describe_series(series, record->plan, planned);
+    settle(series, machine, software);
+    g_ptr_array_add(planned->placed, series);
+    return series;
+}
