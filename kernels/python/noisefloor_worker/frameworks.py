@@ -1,4 +1,7 @@
-"""CPU-only, seeded and deterministic settings for whichever frameworks a workload imports."""
+"""The seed and the thread count, for whichever frameworks a workload imports.
+
+Nothing else is set: a deterministic mode changes the work, and a count of inter-op threads can be set only once.
+"""
 
 from __future__ import annotations
 
@@ -9,11 +12,6 @@ import random
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
-
-
-def prepare_environment() -> None:
-    os.environ.update(CUDA_VISIBLE_DEVICES="", HIP_VISIBLE_DEVICES="")
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
 
 
 def _blas_functions(*names: str) -> Iterator[Any]:
@@ -37,18 +35,22 @@ def _configure_numpy(numpy: Any, threads: int, seed: int) -> None:
 def _configure_torch(torch: Any, threads: int, seed: int) -> None:
     if os.environ.get("OMP_NUM_THREADS") == str(threads):
         torch.set_num_threads(threads)
-    torch.set_num_interop_threads(1)
     torch.manual_seed(seed)
-    # The public call also imports the compiler, which adds seconds to the start of every block.
-    getattr(torch._C, "_set_deterministic_algorithms", torch.use_deterministic_algorithms)(True)
+
+
+class _OurSeed(int):
+    """Told from an equal seed that the model sets."""
 
 
 def _configure_tensorflow(tensorflow: Any, threads: int, seed: int) -> None:
-    tensorflow.config.set_visible_devices([], "GPU")
-    tensorflow.config.threading.set_intra_op_parallelism_threads(threads)
-    tensorflow.config.threading.set_inter_op_parallelism_threads(1)
-    tensorflow.random.set_seed(seed)
-    tensorflow.config.experimental.enable_op_determinism()
+    tensorflow.random.set_seed(_OurSeed(seed))  # it takes its thread count from the environment
+
+
+def release_seed() -> None:
+    """With a global seed, TensorFlow builds a new kernel for every eager random operation: nine times the work."""
+    context = sys.modules.get("tensorflow.python.eager.context")
+    if context and isinstance(context.global_seed(), _OurSeed):
+        sys.modules["tensorflow"].random.set_seed(None)
 
 
 CONFIGURE: dict[str, Callable[[Any, int, int], None]] = {
@@ -88,7 +90,9 @@ def versions() -> list[str]:
 
 def effective_threads() -> int | None:
     if "tensorflow" in sys.modules:
-        return int(sys.modules["tensorflow"].config.threading.get_intra_op_parallelism_threads())
+        chosen = sys.modules["tensorflow"].config.threading.get_intra_op_parallelism_threads()
+        inherited = os.environ.get("TF_NUM_INTRAOP_THREADS", "")
+        return int(chosen) or (int(inherited) if inherited.isdigit() else None)
     if "torch" in sys.modules:
         return int(sys.modules["torch"].get_num_threads())
     return next((int(get()) for get in _blas_functions("openblas_get_num_threads", "MKL_Get_Max_Threads")), None)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from time import perf_counter_ns, process_time_ns
+from time import perf_counter_ns
 from typing import TextIO
 
-from .summary import summarise
+from . import gpu
+from .observer import Observer
 from .workload import Workload
 
 REQUESTS, REPLIES = 3, 4
@@ -22,42 +22,16 @@ def _clock_step() -> int:
     return min((step for step in steps if step > 0), default=0)
 
 
-def _collections() -> int:
-    return sum(generation["collections"] for generation in gc.get_stats())
-
-
 def _describe(error: BaseException) -> str:
     """The error, and the last place in the user's own code that it passed through."""
     libraries = (os.path.dirname(os.path.dirname(__file__)), sys.prefix, sys.base_prefix, "<")
     frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(libraries)]
     place = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
-    cure = f" in {sys.executable}; activate the environment that has it, or name its Python with --interpreter"
-    return f"{place}{type(error).__name__}: {error}"[:500] + (cure if isinstance(error, ModuleNotFoundError) else "")
-
-
-def _observe(workload: Workload, at_least_ns: int) -> dict[str, object]:
-    run, state = workload.run, workload.state
-    wall = cpu = repeats = 0
-    collections, blocks = _collections(), sys.getallocatedblocks()
-    while repeats == 0 or wall < at_least_ns:
-        output = None  # so that freeing the last result is not timed
-        if workload.reset:
-            workload.reset(*state)
-        cpu_start = process_time_ns()
-        start = perf_counter_ns()
-        output = run(*state)
-        end = perf_counter_ns()
-        cpu += process_time_ns() - cpu_start
-        wall += end - start
-        repeats += 1
-    return {
-        "wall_ns": wall,
-        "cpu_ns": cpu,
-        "repeats": repeats,
-        "allocated_blocks": sys.getallocatedblocks() - blocks,
-        "collections": _collections() - collections,
-        **summarise("out.value", output),
-    }
+    text = f"{place}{type(error).__name__}: {error}"[:350]
+    if isinstance(error, ModuleNotFoundError):
+        cure = "activate the environment that has it, or name its Python with --interpreter"
+        return f"{text} in {sys.executable}; {cure}"
+    return text + gpu.explain_failure(error)
 
 
 class Runner:
@@ -69,14 +43,19 @@ class Runner:
         print(verb, *pairs, sep="\t", file=self._replies, flush=True)
 
     def serve(self, workload: Workload) -> None:
-        self.send("ready", {"clock_step_ns": _clock_step(), **workload.describe()})
+        observer = Observer(workload)
+        self.send("ready", {"clock_step_ns": _clock_step(), **workload.describe(), **gpu.notes(workload.file)})
         for line in self._requests:
             request = dict(field.split("=", 1) for field in line.rstrip("\n").split("\t")[1:])
             try:
-                fields = _observe(workload, int(request.get("at_least_ns", 0)))
-                self.send("done", {**fields, **(workload.imports() if "imports" in request else {})})
+                if "look" in request:
+                    fields = {**observer.look(), **workload.imports(), **gpu.notes(workload.file)}
+                else:
+                    count = max(int(request["batch"]), 1) if "batch" in request else None
+                    fields = observer.observe(count, int(request.get("at_least_ns", 0)))
+                self.send("done", fields)
             except Exception as error:
-                self.send("failed", {"message": _describe(error)})
+                self.send("failed", {"message": _describe(error) + observer.explain_failure()})
 
 
 @contextmanager

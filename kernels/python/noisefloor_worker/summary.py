@@ -13,6 +13,22 @@ SAMPLED_ITEMS = 32
 SAMPLED_ELEMENTS = 4096
 
 
+def as_array(value: Any) -> Any:
+    """A NumPy array for any framework's tensor or array; None for anything else."""
+    if isinstance(value, type):
+        return None
+    if hasattr(value, "detach") and hasattr(value, "is_floating_point"):
+        value = value.detach().cpu()
+        if getattr(value, "is_quantized", False):
+            value = value.dequantize()
+        if "sparse" in str(getattr(value, "layout", "")):
+            value = value.to_dense()
+        value = value.float() if value.is_floating_point() and value.element_size() < 4 else value
+    if callable(getattr(value, "numpy", None)):
+        value = value.numpy()
+    return value.__array__() if hasattr(value, "__array__") else None
+
+
 def _array(key: str, array: Any) -> dict[str, object]:
     sample = array.flat[:: array.size // SAMPLED_ELEMENTS + 1]
     if sample.dtype.kind not in "biuf":
@@ -44,13 +60,9 @@ def summarise(key: str, value: Any, depth: int = 0) -> dict[str, object]:
     if isinstance(value, (str, bytes, bytearray)):
         data = value.encode(errors="replace") if isinstance(value, str) else value
         return {f"{key}.length": len(data), f"{key}.crc": zlib.crc32(data)}
-    if hasattr(value, "detach") and hasattr(value, "is_floating_point"):
-        value = value.detach().cpu()
-        value = value.float() if value.is_floating_point() and value.element_size() < 4 else value
-    if hasattr(value, "numpy"):
-        value = value.numpy()
-    if hasattr(value, "__array__"):
-        return _array(key, value.__array__())
+    array = as_array(value)
+    if array is not None:
+        return _array(key, array)
     if isinstance(value, (set, frozenset)):
         value = sorted(value, key=repr)
     if isinstance(value, Mapping):

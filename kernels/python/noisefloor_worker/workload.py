@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import importlib.util
 import inspect
@@ -13,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import frameworks
+from . import event_loop, frameworks, gpu
 
 PATH_SEPARATOR = "\x1f"
 PRELOADED = frozenset(sys.modules)  # by the interpreter's own start-up, and by this worker
@@ -32,8 +33,9 @@ class Settings:
 @dataclass(frozen=True)
 class Workload:
     run: Callable[..., Any]
-    reset: Callable[..., Any] | None
-    state: tuple[Any, ...]  # the arguments of both: what `setup` returned, if they take it
+    state: tuple[Any, ...]  # its arguments: what `setup` returned, if it takes that
+    reset: Callable[[], Any] | None
+    variables: tuple[Any, ...]  # the values of the file's globals, once it was set up
     file: Path | None
 
     def describe(self) -> dict[str, object]:
@@ -67,6 +69,10 @@ def _takes_argument(function: Callable[..., Any]) -> bool:
 
 def _import_file(path: Path) -> Any:
     sys.path[:1] = [os.getcwd(), str(path.parent)]
+    sys.argv = [str(path)]
+    # A spawned child inherits both of these, and so can import the file by the name that it has here.
+    sys.path.append(str(Path(__file__).parent.with_name("children")))
+    os.environ["NOISEFLOOR_MODEL"] = str(path)
     spec = importlib.util.spec_from_file_location("noisefloor_model", path)
     if not spec or not spec.loader:
         raise ImportError(f"{path} is not a Python file")
@@ -79,7 +85,8 @@ def _import_file(path: Path) -> Any:
 
 def load(source: str, name: str) -> Workload:
     settings = Settings(*(int(os.environ[f"NOISEFLOOR_{key}"]) for key in ("SIZE", "BATCH", "THREADS", "SEED")))
-    frameworks.prepare_environment()
+    gpu.hide()
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
     file = Path(name).resolve() if source == "file" else None
     with frameworks.Configured(settings.threads, settings.seed):
         if file:
@@ -88,4 +95,9 @@ def load(source: str, name: str) -> Workload:
             model = importlib.import_module(f".{source}_{name.replace('-', '_')}", f"{__package__}.scenarios")
         setup: Callable[..., Any] = getattr(model, "setup", lambda: None)
         state = setup(settings) if _takes_argument(setup) else setup()
-    return Workload(model.run, getattr(model, "reset", None), (state,) if _takes_argument(model.run) else (), file)
+        if inspect.iscoroutine(state):
+            state = event_loop.complete(state)
+    reset = getattr(model, "reset", None)
+    if reset and _takes_argument(reset):
+        reset = functools.partial(reset, state)
+    return Workload(model.run, (state,) if _takes_argument(model.run) else (), reset, (*vars(model).values(),), file)
