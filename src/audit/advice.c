@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "plan/method.h"
 
+static const double SPREAD_TO_SPARE = 1.1;
+
 static gboolean passes_rate(const Series *series, Lens lens, double threshold, double *rate)
 {
     g_autoptr(Estimates) estimates = estimates_new(series, lens);
@@ -77,6 +79,21 @@ static void advise_more(GString *advice, const Analysis *analysis, const Verdict
                       about(growth * facts.block_seconds * series->blocks->len).s);
 }
 
+/* A record's manifest serves as a preset, and repeats the very same measurement. */
+static void advise_longer(GString *advice, const Series *series)
+{
+    double lasting = method()->lasting_span;
+    const char *executions = facts_of(series).executions < 2 ? " --executions 2" : "";
+    if (series->more_blocks)
+        text_list_add(advice, "\n", "To confirm it, measure again at least %s later, and give both results together.",
+                      format_seconds(lasting).s);
+    else
+        text_list_add(advice, "\n",
+                      "To confirm it, measure over %s or more, and give both records together: "
+                      "noisefloor run --preset RECORD/manifest.yaml%s --spread %gmin",
+                      format_seconds(lasting).s, executions, SPREAD_TO_SPARE * lasting / 60);
+}
+
 char *wording_advice(const Analysis *analysis, const Verdict *verdict, const Study *study)
 {
     GString *advice = g_string_new(NULL);
@@ -94,5 +111,7 @@ char *wording_advice(const Analysis *analysis, const Verdict *verdict, const Stu
     }
     if (verdict->support != SUPPORT_CAUTIOUS || analysis->blocks < (size_t)method()->least_blocks)
         advise_more(advice, analysis, verdict);
+    if (verdict_may_not_last(verdict))
+        advise_longer(advice, estimates->series);
     return g_string_free(advice, FALSE);
 }

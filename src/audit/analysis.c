@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "audit/facts.h"
+#include "audit/span.h"
 #include "base/random.h"
 #include "plan/method.h"
 #include "stats/sort.h"
@@ -173,6 +174,7 @@ Analysis *analysis_new(const Series *series, Lens lens)
     analysis->n_obs = observations_in_an_execution(series, eligible);
     analysis->mdd = analysis_detectable(analysis->summary.cv, analysis->n_obs);
     analysis->noise_floor = estimates->pieces ? NAN : pool_noise_floor(analysis->pool, method()->floor_rate);
+    analysis->span = span_sampled(series);
     return analysis;
 }
 
@@ -195,6 +197,7 @@ Verdict analysis_verdict(const Analysis *analysis, double threshold)
         analysis->estimates->pieces ? NAN : pool_standard_error(analysis->pool, threshold),
         analysis_required(summary->cv, threshold),
         analysis_required(analysis->block_cv, threshold),
+        analysis->span < cuts->lasting_span ? pool_rate(analysis->pool, threshold / 2) : NAN,
         SUPPORT_STRONG,
         0,
     };
@@ -206,6 +209,8 @@ Verdict analysis_verdict(const Analysis *analysis, double threshold)
         verdict.missed |= MISS_OBSERVATIONS;
     if (summary->n > 1 && summary->least_gap > threshold * summary->median / 2)
         verdict.missed |= MISS_CLOCK;
+    if (verdict.half_rate > cuts->strong_rate + ROUNDING)
+        verdict.missed |= MISS_LASTING;
 
     if (verdict.rate > cuts->cautious_rate + ROUNDING)
         verdict.support = SUPPORT_CAUTIOUS;

@@ -45,6 +45,7 @@ typedef struct {
     Summary summary;
     size_t blocks; /* eligible; 1 where pieces stand in */
     double block_cv, n_obs, mdd, noise_floor;
+    double span; /* seconds that its blocks have sampled, or NaN */
 } Analysis;
 
 Analysis *analysis_new(const Series *series, Lens lens);
@@ -61,15 +62,23 @@ typedef enum {
     MISS_BLOCKS = 1 << 1,
     MISS_OBSERVATIONS = 1 << 2,
     MISS_CLOCK = 1 << 3,
+    MISS_LASTING = 1 << 4, /* the record is short, and fails at half the threshold */
 } Miss;
 
 typedef struct {
     double threshold, rate, se, n_req, blocks_req;
+    double half_rate; /* at half the threshold; NaN unless the record is known to be short */
     Support support;
     unsigned missed; /* the tests for `strong` that it fails */
 } Verdict;
 
 Verdict analysis_verdict(const Analysis *analysis, double threshold);
+
+/* Whether the record's shortness counts against it, and its rate does not already. */
+static inline gboolean verdict_may_not_last(const Verdict *verdict)
+{
+    return (verdict->missed & MISS_LASTING) && !(verdict->missed & MISS_RATE);
+}
 
 /* The observations a side that detect THRESHOLD at a CV, by the method's alpha and power; and the reverse. */
 double analysis_required(double cv, double threshold);

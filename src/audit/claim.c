@@ -104,19 +104,44 @@ static Lens shared_lens(const Series *const sides[2], Lens lens)
     return second->lens.rule.size < first->lens.rule.size ? second->lens : first->lens;
 }
 
+/* Other tools put a benchmark's parameters in its name. In records, the settings and the output must agree too. */
+static gboolean is_same_work(const Study *const studies[2], const Series *const sides[2])
+{
+    if (sides[0]->id.scenario != sides[1]->id.scenario)
+        return FALSE;
+    if (!sides[0]->variant && !sides[1]->variant)
+        return TRUE;
+    if (facts_of(sides[0]).first_hash != facts_of(sides[1]).first_hash)
+        return FALSE;
+    const Block *first = sides[0]->blocks->pdata[0];
+    const Block *second = sides[1]->blocks->pdata[0];
+    gboolean one_run = studies[0] == studies[1] && first->source == second->source;
+    return sides[0]->id.definition == sides[1]->id.definition ||
+           (one_run && sides[0]->id.context == sides[1]->id.context);
+}
+
+/* The candidate's work over the baseline's, or NaN if that is not known. */
+static double work_ratio_of(const Study *const studies[2], const Series *const sides[2])
+{
+    double declared = series_work_ratio(sides[0], sides[1]);
+    return isnan(declared) && is_same_work(studies, sides) ? 1 : declared;
+}
+
 static char *describe_observed(const Study *const studies[2], const Series *const sides[2], Metric metric,
                                const double estimates[2])
 {
     g_autofree char *baseline = series_label(sides[0], studies[0]);
     g_autofree char *candidate = series_label(sides[1], studies[1]);
     Unit unit = metric_unit(metric, sides[0]);
-    double ratio = estimates[1] / estimates[0];
+    /* A rate is work over time, so the same division turns it back into a time. */
+    double ratio = metric_value(metric, sides[1], estimates[1]) / metric_value(metric, sides[0], estimates[0]);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "The candidate, %s, had a %s of %s, against %s for the baseline, %s", candidate,
                     metric_phrase(metric), format_value(unit, estimates[1]).s, format_value(unit, estimates[0]).s,
                     baseline);
     if (ratio > 0 && ratio != 1 && isfinite(ratio) && metric_column(metric) <= COLUMN_CPU) {
-        g_autofree char *change = wording_change(metric_is_rate(metric) ? 1 / ratio : ratio);
+        double work = metric_column(metric) == COLUMN_WALL ? work_ratio_of(studies, sides) : NAN;
+        g_autofree char *change = wording_change(ratio, work);
         g_string_append_printf(text, ": %s", change);
     }
     return g_string_free(text, FALSE);

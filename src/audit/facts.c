@@ -95,6 +95,17 @@ gboolean series_oversubscribed(const Series *series)
     return series->usable_cpus > 0 && series->id.threads > series->usable_cpus;
 }
 
+double series_work_ratio(const Series *first, const Series *second)
+{
+    if (first->work.samples > 0 && second->work.samples > 0)
+        return second->work.samples / first->work.samples;
+    if (first->work.bytes > 0 && second->work.bytes > 0)
+        return second->work.bytes / first->work.bytes;
+    if (first->work.flops > 0 && second->work.flops > 0)
+        return second->work.flops / first->work.flops;
+    return NAN;
+}
+
 char *series_label(const Series *series, const Study *study)
 {
     gboolean contexts = FALSE;

@@ -26,6 +26,9 @@ const char *facts_hash_phrase(const Facts *facts);
 
 gboolean series_oversubscribed(const Series *series);
 
+/* The work in one of SECOND's observations over that in one of FIRST's, if both declare it; else NaN. */
+double series_work_ratio(const Series *first, const Series *second);
+
 /* The scenario with as much of its context, condition and threads as tells it from the study's others. */
 char *series_label(const Series *series, const Study *study);
 

@@ -17,6 +17,15 @@ static void note_caveats(Table *table, const Estimates *estimates)
         table_note(table, "The context %s ran under synthetic load.", series->id.context);
 }
 
+static void note_shortness(Table *table, const Verdict *verdict)
+{
+    if (verdict->missed == MISS_LASTING)
+        table_note(table,
+                   "A record that spans under %s is strong only where it passes at half the threshold too; "
+                   "noisefloor claim says how to confirm the rest.",
+                   format_seconds(method()->lasting_span).s);
+}
+
 static void add_drawn_columns(Table *table, const Query *query)
 {
     static const TableColumn drawn[] = {{"exact", UNIT_SHARE, 0}, {"draws", UNIT_COUNT, TRAIT_SHARED}, {0}};
@@ -33,6 +42,7 @@ static void claims_rows(Table *table, const Query *query, const Series *series, 
             query->draws ? estimates_draw(estimates, PAIRING_CROSS_BLOCK, query->draws, query->seed, NULL) : NULL;
         for (guint i = 0; i < query->threshold_count; i++) {
             Verdict verdict = analysis_verdict(analysis, query->thresholds[i]);
+            note_shortness(table, &verdict);
             table_start_row(table, series, metric, query->phase);
             table_text(table, rule_name(estimates->lens.rule).s);
             TABLE_NUMBERS(table, verdict.threshold,
@@ -88,6 +98,7 @@ static void matrix_rows(Table *table, const Query *query, const Series *series, 
         table_number(table, (double)analysis->blocks);
         for (guint i = 0; i < query->threshold_count; i++) {
             Verdict verdict = analysis_verdict(analysis, query->thresholds[i]);
+            note_shortness(table, &verdict);
             table_text(table, format_short("%5s %s", format_share(verdict.rate).s, support_names[verdict.support]).s);
         }
         table_number(table, analysis->noise_floor);

@@ -25,6 +25,10 @@ static char *missed_tests(const Analysis *analysis, const Verdict *verdict)
     if (!insufficient && (verdict->missed & MISS_OBSERVATIONS))
         text_list_add(missed, "; ", "an execution has %s and needs %s",
                       format_counted(analysis->n_obs, "observation").s, format_count(verdict->n_req).s);
+    if (!insufficient && verdict_may_not_last(verdict))
+        text_list_add(missed, "; ", "it spans %s, under %s, and at half the difference its rate is %s, over %s",
+                      format_seconds(analysis->span).s, format_seconds(cuts->lasting_span).s,
+                      format_share(verdict->half_rate).s, format_percent(cuts->strong_rate).s);
     return g_string_free(missed, FALSE);
 }
 
@@ -101,6 +105,8 @@ char *wording_evidence(const Analysis *analysis, const Verdict *verdict)
         g_string_append(text, "over a time span that was not recorded");
     else
         g_string_append_printf(text, "over a span of %s", format_seconds(facts.span).s);
+    if (analysis->span < facts.span / 2)
+        g_string_append_printf(text, " (%s without a few stray blocks)", format_seconds(analysis->span).s);
     g_string_append_printf(text, ". At the threshold tau = %s, the exceedance rate is q = %s",
                            format_percent(verdict->threshold).s, or_undefined(format_share(verdict->rate).s));
     if (analysis->estimates->pieces)
@@ -108,6 +114,8 @@ char *wording_evidence(const Analysis *analysis, const Verdict *verdict)
     else if (!isnan(verdict->se))
         g_string_append_printf(text, " (se %s; noise floor %s)", format_share(verdict->se).s,
                                format_share(analysis->noise_floor).s);
+    if (!isnan(verdict->half_rate))
+        g_string_append_printf(text, ", and %s at tau/2", format_share(verdict->half_rate).s);
     g_string_append_printf(text, "; n_obs = %s, n_req = %s, mdd = %s; %s.", format_count(analysis->n_obs).s,
                            or_undefined(format_count(verdict->n_req).s), or_undefined(format_share(analysis->mdd).s),
                            facts_hash_phrase(&facts));
@@ -139,9 +147,19 @@ char *wording_energy(const Series *series)
         analysis_at_idle(METRIC_ENERGY, &summary) ? ": not distinguishable from idle" : "");
 }
 
-char *wording_change(double ratio)
+static Short more_or_less(double ratio)
 {
-    return g_strdup_printf("%s %s time, or %s %s throughput", format_share(fabs(ratio - 1)).s,
-                           ratio < 1 ? "less" : "more", format_share(fabs(1 / ratio - 1)).s,
-                           ratio < 1 ? "more" : "less");
+    return format_short("%s %s", format_share(fabs(ratio - 1)).s, ratio < 1 ? "less" : "more");
+}
+
+char *wording_change(double time_ratio, double work_ratio)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s time", more_or_less(time_ratio).s);
+    if (isnan(work_ratio))
+        return g_string_free(text, FALSE);
+    if (work_ratio != 1)
+        g_string_append_printf(text, " for %s work", more_or_less(work_ratio).s);
+    g_string_append_printf(text, ", or %s throughput", more_or_less(work_ratio / time_ratio).s);
+    return g_string_free(text, FALSE);
 }

@@ -22,5 +22,5 @@ char *wording_advice(const Analysis *analysis, const Verdict *verdict, const Stu
 /* "5 runs after 1 warm-up: 1.2 J +/- ...". NULL if the series has no energy. */
 char *wording_energy(const Series *series);
 
-/* "2.1% less time , or 2.1% more throughput", for a ratio of times. */
-char *wording_change(double ratio);
+/* "2.1% less time, or 2.1% more throughput". The ratios are new over old; a WORK_RATIO of NaN leaves out throughput. */
+char *wording_change(double time_ratio, double work_ratio);

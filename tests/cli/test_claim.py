@@ -1,5 +1,7 @@
+import csv
+
 import pytest
-from harness import FIXTURES, SOURCE
+from harness import FIXTURES, SMALL, SOURCE
 
 
 def test_a_stated_claim_has_every_item(home):
@@ -47,7 +49,7 @@ def test_two_recorded_conditions_take_the_weaker_label(home):
     )
     (claim,) = home.json("claim s.csv --baseline old --candidate new")
     assert claim["difference"] == pytest.approx(2 * 0.1 / 1.9) and claim["support"] == "cautious"
-    assert "10.0% less time, or 11.1% more throughput" in claim["claim"]
+    assert "10.0% less time" in claim["claim"] and "throughput" not in claim["claim"]
     assert "no difference observed" in home.run("claim s.csv --baseline old --candidate same").stdout
     assert "more than one" in home.refused("claim s.csv --baseline k --candidate new")
     assert "did you mean 'old'" in home.refused("claim s.csv --baseline olf --candidate new")
@@ -61,6 +63,7 @@ def test_sets_of_files_are_never_pooled(home, sides):
         home.study(f"{name}.csv", ["c,k,s,1"], blocks=12, value=lambda s, b, order: level + order)
     (claim,) = home.json(f"claim --baseline {sides}")
     assert claim["ratio"] == pytest.approx(2, abs=0.02) and claim["support"] == "strong"
+    assert "% less throughput" in claim["claim"]
     assert claim["evidence"].count("24 blocks") == 2 and "not in pairs" in claim["evidence"]
 
 
@@ -86,3 +89,61 @@ def test_samples_on_both_sides_are_refused(home):
 def test_a_label_from_few_blocks_says_so(home):
     home.study("s.csv", ["c,k,s,1"], blocks=2, value=lambda scenario, block, order: 1000 * (block + 1) + order)
     assert "that rate is itself rough" in home.run("claim s.csv --difference 8%").stdout
+
+
+def test_throughput_is_worded_only_for_work_that_is_known(home):
+    home.scripted("small", "1000 + n", batch=8)
+    home.scripted("large", "2000 + 2 * n", batch=32)
+    home.scripted("sized", "int(os.environ['SIZE']) + n")
+    home.run(f"run small large {SMALL} -o known")
+    for metric in ("wall", "rate"):
+        (claim,) = home.json(f"claim known --baseline small --candidate large --metric {metric}")
+        assert "100% more time for 300% more work, or 100% more throughput" in claim["claim"]
+    assert "throughput" not in home.run("claim known --baseline small --candidate large --metric cpu").stdout
+    for size in (1000, 2000):
+        home.run(f"run sized --env SIZE={size} {SMALL} -o {size}")
+    (claim,) = home.json("claim --baseline 1000 --candidate 2000")
+    assert "more time" in claim["claim"] and "throughput" not in claim["claim"]
+
+
+def record_levels(home, name):
+    """A record of 21 blocks, of which every other is 6% slower: within 10%, but not within half of that."""
+    home.scripted("levels", "1000 + 60 * (os.path.getsize('blocks') % 2) + n % 3", setup="printf . >>blocks")
+    home.run(f"run levels --condition fast --executions 7 --sessions 3 --observations 10 -o {name}")
+
+
+def delay_blocks(home, record, seconds, first=1):
+    rows = home.rows(record, "blocks")
+    for row in rows:
+        row["time"] = float(row["time"]) + seconds * (int(row["block"]) >= first)
+    with open(home / record / "blocks.csv", "w") as file:
+        writer = csv.DictWriter(file, rows[0], lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def support(home, inputs, difference="10%"):
+    (claim,) = home.json(f"claim {inputs} --difference {difference}")
+    return claim["support"]
+
+
+def test_a_short_record_is_strong_only_if_it_passes_at_half_the_difference(home):
+    record_levels(home, "r")
+    (claim,) = home.json("claim r --difference 10%")
+    assert (claim["support"], claim["rate"]) == ("conditional", 0)
+    assert "at half the difference" in claim["claim"] and "--spread 11min" in claim["advice"]
+    assert support(home, "r", "14%") == "strong"
+    assert [row["support"] for row in home.table("claims", "r")] == ["cautious", "conditional", "strong"]
+    assert "half the threshold" in " ".join(home.run("audit r --table matrix").stdout.split())
+
+
+def test_runs_given_together_add_their_span_but_stray_blocks_do_not(home):
+    record_levels(home, "r")
+    record_levels(home, "later")
+    assert support(home, "r later") == "conditional"
+    delay_blocks(home, "later", 3600)
+    assert (support(home, "later"), support(home, "r later")) == ("conditional", "strong")
+    delay_blocks(home, "r", 3600, first=20)
+    assert support(home, "r") == "conditional"
+    delay_blocks(home, "r", 3600, first=11)
+    assert support(home, "r") == "strong"

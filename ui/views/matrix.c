@@ -304,7 +304,7 @@ const View matrix_view = {
         "the rate\tTake two runs of the very same thing. This is how often they differ by more than the slider. "
         "If that is often, a difference of that size proves little.\n"
         "● strong\tIdentical runs seldom differ by that much, and the record is large enough: claim it plainly, for "
-        "this context.\n"
+        "this context. A short record must pass at half the slider too.\n"
         "◐ conditional\tIt missed a test for strong: claim it with its conditions.\n"
         "○ cautious\tIdentical runs often differ by that much: it is an observation, no more.\n"
         "◌ insufficient\tToo few blocks, or too coarse a clock, to say.\n"
