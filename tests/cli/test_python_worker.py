@@ -29,16 +29,16 @@ def ask(home, source, *requests, python=sys.executable, env=None):
 
 def test_a_look_times_warm_calls_and_hashes_the_first(home):
     _, quick = ask(home, COUNTER.format("calls == 1 and time.sleep(0.1)"), "look=1")
-    _, slow = ask(home, COUNTER.format("time.sleep(0.06); assert calls <= 3"), "look=1")
+    _, slow = ask(home, COUNTER.format("time.sleep(0.06); assert calls <= 4"), "look=1")
     assert int(quick["batch"]) > 100 and int(quick["wall_ns"]) / int(quick["repeats"]) < 1e5
     assert (slow["batch"], slow["repeats"]) == ("1", "1") and "note.batch" not in slow
     assert quick["whole"] == slow["whole"] and "imports.own" in slow and "loop's own" in quick["note.batch"]
 
 
 def test_batches_begin_after_a_slow_first_call(home):
-    _, first, second = ask(home, COUNTER.format("calls == 1 and time.sleep(0.05)"), "", "")
-    assert int(first["wall_ns"]) > 50e6 and int(second["repeats"]) > 100
-    assert (first["out.value"], second["out.value"]) == ("1", "2")
+    _, first, _, third = ask(home, COUNTER.format("calls == 1 and time.sleep(0.05)"), "", "", "")
+    assert int(first["wall_ns"]) > 50e6 and int(third["repeats"]) > 100
+    assert (first["out.value"], third["out.value"]) == ("1", "3")
 
 
 def test_the_runner_may_choose_the_batch(home):

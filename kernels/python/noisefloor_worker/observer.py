@@ -172,17 +172,14 @@ class Observer:
 
     def _warm_call(self, first: Call) -> Call:
         """The fastest of a few more calls. Slow ones are repeated only while they keep halving."""
-        fastest, spent, calls = first, 0, 0
-        while True:
-            call = self._call()
-            calls += 1
-            spent += call.elapsed_ns
-            halved = 2 * call.timing.wall < fastest.timing.wall
-            if call.timing.wall < fastest.timing.wall:
-                fastest = call
-            tried_enough = spent > WARMING_NS or calls >= 2 * WARMING_CALLS
-            if call.is_short or (tried_enough and not halved):
-                return fastest
+        calls = [first, self._call()]
+        while not calls[-1].is_short:
+            spent = sum(call.elapsed_ns for call in calls[1:])
+            halved = 2 * calls[-1].timing.wall < calls[-2].timing.wall
+            if not halved and (spent > WARMING_NS or len(calls) > 2 * WARMING_CALLS):
+                break
+            calls.append(self._call())
+        return min(calls[1:], key=lambda call: call.timing.wall)
 
     def look(self) -> Fields:
         """The hash of the whole of the first output, the batch that suits warm calls, and their time."""
