@@ -49,10 +49,10 @@ libcore_a_SOURCES = \
     src/audit/facts.c src/audit/facts.h src/audit/figures.h src/audit/figures_series.c src/audit/figures_study.c \
     src/audit/groups.c src/audit/groups.h src/audit/judge.c src/audit/judge.h src/audit/live.c src/audit/live.h \
     src/audit/metric.c src/audit/metric.h src/audit/query.c src/audit/query.h src/audit/remarks.c src/audit/remarks.h \
-    src/audit/report.c src/audit/report.h src/audit/screens.c src/audit/screens.h src/audit/table_coverage.c \
-    src/audit/table_groups.c src/audit/table_rates.c src/audit/table_screens.c src/audit/table_spread.c \
-    src/audit/tables.c src/audit/tables.h src/audit/verdicts.c src/audit/verdicts.h src/audit/wording.c \
-    src/audit/wording.h src/audit/worked.c src/audit/worked.h \
+    src/audit/report.c src/audit/report.h src/audit/screens.c src/audit/screens.h src/audit/span.c src/audit/span.h \
+    src/audit/table_coverage.c src/audit/table_groups.c src/audit/table_rates.c src/audit/table_screens.c \
+    src/audit/table_spread.c src/audit/tables.c src/audit/tables.h src/audit/verdicts.c src/audit/verdicts.h \
+    src/audit/wording.c src/audit/wording.h src/audit/worked.c src/audit/worked.h \
     src/report/csv.c src/report/document.c src/report/document.h src/report/figure.c src/report/figure.h \
     src/report/gnuplot.c src/report/gnuplot.h src/report/html.c src/report/json.c src/report/markdown.c \
     src/report/table.c src/report/table.h src/report/text.c
@@ -90,9 +90,14 @@ noisefloor_command_LDFLAGS = -Wl,-z,now
 
 PYTHON_WORKER = \
     kernels/python/worker.py \
-    kernels/python/noisefloor_worker/__init__.py kernels/python/noisefloor_worker/frameworks.py \
+    kernels/python/children/noisefloor_model.py \
+    kernels/python/noisefloor_worker/__init__.py kernels/python/noisefloor_worker/clocks.py \
+    kernels/python/noisefloor_worker/covariates.py kernels/python/noisefloor_worker/descendants.py \
+    kernels/python/noisefloor_worker/digest.py kernels/python/noisefloor_worker/event_loop.py \
+    kernels/python/noisefloor_worker/frameworks.py kernels/python/noisefloor_worker/gpu.py \
+    kernels/python/noisefloor_worker/observer.py kernels/python/noisefloor_worker/pending.py \
     kernels/python/noisefloor_worker/protocol.py kernels/python/noisefloor_worker/summary.py \
-    kernels/python/noisefloor_worker/workload.py \
+    kernels/python/noisefloor_worker/timing.py kernels/python/noisefloor_worker/workload.py \
     kernels/python/noisefloor_worker/scenarios/__init__.py \
     kernels/python/noisefloor_worker/scenarios/keras_network.py \
     kernels/python/noisefloor_worker/scenarios/numpy_matmul.py \
@@ -148,12 +153,12 @@ uninstall-local:
 EXTRA_DIST += \
     tests/conftest.py tests/harness.py tests/pytest.ini tests/servers.py tests/terminal.py \
     tests/bench/bench.py tests/bench/bench_audit.py tests/bench/bench_compare.py tests/bench/bench_console.py \
-    tests/bench/bench_harness.py tests/bench/common.py tests/bench/estimate.py \
+    tests/bench/bench_harness.py tests/bench/bench_python.py tests/bench/common.py tests/bench/estimate.py \
     tests/cli/test_audit.py tests/cli/test_claim.py tests/cli/test_commands.py tests/cli/test_compare.py \
     tests/cli/test_energy.py tests/cli/test_import.py tests/cli/test_lost_samples.py tests/cli/test_manual.py \
-    tests/cli/test_markdown.py tests/cli/test_presets.py tests/cli/test_python.py tests/cli/test_records.py \
-    tests/cli/test_remote.py tests/cli/test_run.py tests/cli/test_software.py tests/cli/test_verdicts.py \
-    tests/cli/test_what_is_timed.py \
+    tests/cli/test_markdown.py tests/cli/test_presets.py tests/cli/test_python.py tests/cli/test_python_worker.py \
+    tests/cli/test_records.py tests/cli/test_remote.py tests/cli/test_run.py tests/cli/test_software.py \
+    tests/cli/test_verdicts.py tests/cli/test_what_is_timed.py \
     tests/fixtures/README tests/fixtures/archives.csv tests/fixtures/awkward.csv tests/fixtures/coarse-clock.csv \
     tests/fixtures/order-effect.csv tests/fixtures/quiet-machine.csv tests/fixtures/trace-bursty.csv \
     tests/fixtures/two-variants.csv \

@@ -83,15 +83,18 @@ static void advise_more(GString *advice, const Analysis *analysis, const Verdict
 static void advise_longer(GString *advice, const Series *series)
 {
     double lasting = method()->lasting_span;
-    const char *executions = facts_of(series).executions < 2 ? " --executions 2" : "";
-    if (series->more_blocks)
+    if (!series->manifest) {
         text_list_add(advice, "\n", "To confirm it, measure again at least %s later, and give both results together.",
                       format_seconds(lasting).s);
-    else
-        text_list_add(advice, "\n",
-                      "To confirm it, measure over %s or more, and give both records together: "
-                      "noisefloor run --preset RECORD/manifest.yaml%s --spread %gmin",
-                      format_seconds(lasting).s, executions, SPREAD_TO_SPARE * lasting / 60);
+        return;
+    }
+    g_autofree char *word = text_shell_word(series->manifest);
+    g_autofree char *manifest = text_clean(word);
+    const char *executions = facts_of(series).executions < 2 ? " --executions 2" : "";
+    text_list_add(advice, "\n",
+                  "To confirm it, measure over %s or more, and give both records together: "
+                  "noisefloor run --preset %s%s --spread %gmin",
+                  format_seconds(lasting).s, manifest, executions, SPREAD_TO_SPARE * lasting / 60);
 }
 
 char *wording_advice(const Analysis *analysis, const Verdict *verdict, const Study *study)

@@ -174,14 +174,9 @@ static gboolean same_settings(const Scenario *a, const Scenario *b)
 /* The work is declared; or it is taken to be the same if the same settings gave the same output. */
 static double work_ratio_of(const Pair *pair, const Scenario *a, const Scenario *b)
 {
-    Work ours = scenario_work(a);
-    Work theirs = scenario_work(b);
-    if (ours.samples > 0 && theirs.samples > 0)
-        return theirs.samples / ours.samples;
-    if (ours.flops > 0 && theirs.flops > 0)
-        return theirs.flops / ours.flops;
-    if (ours.bytes > 0 && theirs.bytes > 0)
-        return theirs.bytes / ours.bytes;
+    double declared = series_work_ratio(pair_series(pair, SIDE_A), pair_series(pair, SIDE_B));
+    if (!isnan(declared))
+        return declared;
     return pair->outputs == OUTPUTS_SAME && same_settings(a, b) ? 1 : NAN;
 }
 

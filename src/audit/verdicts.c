@@ -196,7 +196,8 @@ static char *compared_claim(const Comparison *comparison, const Pair *pair, doub
         g_string_append_printf(claim, " The whole interval shows it at least %s %s.",
                                format_share(floor(bound * 1000 + 1e-9) / 1000).s, direction(comparison, faster));
     if (differs && isfinite(change.median) && comparison->metric != COMPARE_ENERGY) {
-        g_autofree char *both = wording_change(1 + (pair->by_total ? total : change.median));
+        double work_ratio = comparison->metric == COMPARE_WALL ? pair->work_ratio : NAN;
+        g_autofree char *both = wording_change(1 + (pair->by_total ? total : change.median), work_ratio);
         g_string_append_printf(claim, " %s that is %s.", pair->by_total ? "In total" : "Typically", both);
     }
     return g_string_free(claim, FALSE);

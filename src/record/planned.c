@@ -57,6 +57,8 @@ static void plan_series(Record *record, guint context_index, const Condition *co
     *planned = (Planned){study_series(record->study, id), g_ptr_array_new(), condition, scenario, context_index, NULL};
     if (!planned->series->latest)
         describe_series(planned->series, plan, planned);
+    g_autofree char *manifest = g_build_filename(record->folder, "manifest.yaml", NULL);
+    planned->series->manifest = plan_compares(plan) ? NULL : g_intern_string(manifest);
     double blocks = plan->executions * (double)plan->sessions;
     if (plan_compares(plan))
         blocks = plan->compare.orders ? (double)g_strv_length(plan->compare.orders) : NAN;

@@ -43,6 +43,7 @@ typedef struct {
     gboolean is_command;     /* and so hashed only once a block */
     const char *rival;       /* and a placeholder there for what is compared with it */
     const char *more_blocks; /* how to get more blocks, if not from noisefloor itself */
+    const char *manifest;    /* that measures it again, or NULL */
     const char *no_memory;   /* why the memory in its file was not read, or NULL */
     Work work;
     double gate; /* its threshold; 0 for none, NaN if unknown */

@@ -147,3 +147,12 @@ def test_runs_given_together_add_their_span_but_stray_blocks_do_not(home):
     assert support(home, "r") == "conditional"
     delay_blocks(home, "r", 3600, first=11)
     assert support(home, "r") == "strong"
+
+
+def test_the_advice_to_confirm_a_short_record_can_be_pasted(home):
+    record_levels(home, "r")
+    times = [float(row["time"]) for row in home.rows("r", "blocks")]
+    home.conf("method", f"claims: {{lasting_span: {max(times) - min(times) + 1:.0f}s}}")
+    (claim,) = home.json("claim r --difference 10%")
+    home.run(claim["advice"].partition("noisefloor ")[2], "-o", "longer")
+    assert (claim["support"], support(home, "r longer")) == ("conditional", "strong")
