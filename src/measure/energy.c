@@ -36,25 +36,52 @@ void meter_free(Meter *meter)
     g_free(meter);
 }
 
-/* Zones are numbered in the order in which they were found, so only the name tells which package one is.
- * Cores lie inside a package and psys around it. An MMIO zone is a second view, taken only if it is the only one. */
-static void consider_zone(Meter *meter, const char *zone)
+/* Intel's dies each count their own share. AMD's and Hygon's all show the one counter of their package. */
+static gboolean dies_mirror_their_package(void)
 {
-    g_autofree char *name = probe_text("%s/%s/name", POWERCAP, zone);
-    if (!name || !g_str_has_prefix(name, "package-"))
-        return;
+    g_autofree char *cpuinfo = probe_text("/proc/cpuinfo");
+    g_autofree char *vendor = probe_field_line(cpuinfo, "vendor_id");
+    return g_strcmp0(vendor, "AuthenticAMD") == 0 || g_strcmp0(vendor, "HygonGenuine") == 0;
+}
+
+/* Of "package-0-die-1", the length of "package-0". */
+static size_t length_without_die(const char *name)
+{
+    const char *die = strstr(name, "-die-");
+    return die ? (size_t)(die - name) : strlen(name);
+}
+
+static gboolean counts_already(const Meter *meter, const char *name, gboolean dies_mirror)
+{
+    size_t length = length_without_die(name);
     FOR_EACH (Package, known, meter->packages) {
-        if (!g_str_equal(known->name, name))
+        if (length_without_die(known->name) != length || strncmp(known->name, name, length) != 0)
             continue;
-        if (strstr(zone, "mmio"))
-            return;
-        g_ptr_array_remove(meter->packages, known);
-        break;
+        gboolean two_dies = name[length] && known->name[length] && !g_str_equal(known->name, name);
+        if (dies_mirror || !two_dies)
+            return TRUE;
     }
-    Package *package = g_new0(Package, 1);
-    package->name = g_steal_pointer(&name);
-    package->zone = g_strdup(zone);
-    g_ptr_array_add(meter->packages, package);
+    return FALSE;
+}
+
+/* Zones are numbered in the order in which they were found, so only the name tells which package one is.
+ * Cores lie inside a package and psys around it. */
+static void add_zones(Meter *meter, gboolean mmio)
+{
+    gboolean dies_mirror = dies_mirror_their_package();
+    g_autofree char *root = probe_path("%s", POWERCAP);
+    g_autoptr(GDir) zones = g_dir_open(root, 0, NULL);
+    for (const char *zone; zones && (zone = g_dir_read_name(zones));) {
+        if ((strstr(zone, "mmio") != NULL) != mmio)
+            continue;
+        g_autofree char *name = probe_text("%s/%s/name", POWERCAP, zone);
+        if (!name || !g_str_has_prefix(name, "package-") || counts_already(meter, name, dies_mirror))
+            continue;
+        Package *package = g_new0(Package, 1);
+        package->name = g_steal_pointer(&name);
+        package->zone = g_strdup(zone);
+        g_ptr_array_add(meter->packages, package);
+    }
 }
 
 static double read_counter(const Package *package)
@@ -88,10 +115,8 @@ Meter *meter_open(GError **error)
 {
     g_autoptr(Meter) meter = g_new0(Meter, 1);
     meter->packages = g_ptr_array_new_with_free_func((GDestroyNotify)package_free);
-    g_autofree char *root = probe_path("%s", POWERCAP);
-    g_autoptr(GDir) zones = g_dir_open(root, 0, NULL);
-    for (const char *zone; zones && (zone = g_dir_read_name(zones));)
-        consider_zone(meter, zone);
+    add_zones(meter, FALSE);
+    add_zones(meter, TRUE); /* an MMIO zone is a second view, taken only if it is the only one */
     if (meter->packages->len == 0) {
         fail_input(error,
                    "cannot meter energy: there is no RAPL package under %s. Virtual machines and ARM boards have "

@@ -89,3 +89,15 @@ def test_energy_can_be_compared_unless_it_reads_zero(metered):
 def test_without_rapl_nothing_is_measured(home):
     error = home.refused("run --energy -o r 'touch ran'", env={"NOISEFLOOR_SYSROOT": str(home.path)})
     assert "no RAPL" in error and not (home / "ran").exists() and not (home / "r").exists()
+
+
+@pytest.mark.parametrize("vendor,joules", [("AuthenticAMD", 20), ("HygonGenuine", 20), ("GenuineIntel", 40)])
+def test_dies_mirror_their_package_on_amd_and_add_up_on_intel(home, vendor, joules):
+    home.write("root/proc/cpuinfo", f"vendor_id\t: {vendor}\n")
+    zones = {f"intel-rapl:{zone}": f"package-{(1, 10)[zone // 2]}-die-{zone % 2}" for zone in range(4)}
+    for zone, name in {**zones, "intel-rapl-mmio:0": "package-1"}.items():
+        for file, text in (("name", name), ("max_energy_range_uj", "1000000000"), ("energy_uj", "0")):
+            home.write(f"root/sys/class/powercap/{zone}/{file}", text)
+    home.write("spend", "for f in root/sys/class/*/*/energy_uj; do expr $(cat $f) + 10000000 > new; mv new $f; done")
+    home.run("run --energy --idle 0.05 -o r 'sh spend; sleep 0.1'", env={"NOISEFLOOR_SYSROOT": str(home / "root")})
+    assert {float(row["energy_raw_j"]) for row in home.rows("r")} == {joules}
