@@ -74,7 +74,7 @@ def sshd():
 
 @contextlib.contextmanager
 def slurm():
-    """Yields the environment that srun needs."""
+    """Yields the environment that srun needs. The node confines each task to the CPUs of its step."""
     with tempfile.TemporaryDirectory() as name:
         folder, host = pathlib.Path(name), socket.gethostname().split(".")[0]
         folder.chmod(0o755)
@@ -87,13 +87,16 @@ def slurm():
             "AuthInfo": f"socket={folder}/munge",
             "CommunicationParameters": "NoInAddrAny,NoCtldInAddrAny",
             "ProctrackType": "proctrack/linuxproc",
-            "TaskPlugin": "task/none",
+            "TaskPlugin": "task/affinity",
+            "SelectType": "select/cons_tres",
+            "SelectTypeParameters": "CR_CPU",
+            "SlurmdParameters": "config_overrides",
             "MpiDefault": "none",
             "StateSaveLocation": folder,
             "SlurmdSpoolDir": folder,
             "SlurmctldPidFile": folder / "controller.pid",
             "SlurmdPidFile": folder / "node.pid",
-            "NodeName": f"{host} NodeAddr=127.0.0.1 CPUs=1",
+            "NodeName": f"{host} NodeAddr=127.0.0.1 CPUs={min(os.cpu_count(), 2)}",
             "PartitionName": "all Nodes=ALL Default=YES State=UP",
         }
         (folder / "slurm.conf").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "measure/hangup.h"
 #include "measure/machine.h"
 #include "measure/stream.h"
 
@@ -41,6 +42,8 @@ Link *link_open(void)
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(handled); i++) {
+        if (handled[i] == SIGHUP && hangup_is_ignored())
+            continue;
         gboolean stops = handled[i] != SIGCHLD && handled[i] != SIGCONT;
         sigaction(handled[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = stops ? 0 : SA_RESTART}, NULL);
     }

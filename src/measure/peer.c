@@ -12,6 +12,8 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "measure/children.h"
+#include "measure/hangup.h"
+#include "measure/srun.h"
 #include "measure/stream.h"
 
 static const double EXIT_SECONDS = 3;
@@ -28,14 +30,6 @@ static gboolean launches_with(const Context *context, const char *program)
 gboolean peer_is_scheduled(const Context *context)
 {
     return launches_with(context, "srun");
-}
-
-static gboolean chooses_sharing(char **words)
-{
-    for (; *words; words++)
-        if (g_str_has_prefix(*words, "--exclusive") || g_str_has_prefix(*words, "--over") || g_str_equal(*words, "-s"))
-            return TRUE;
-    return FALSE;
 }
 
 /* ssh hands its command to a shell, where ~ should still mean the far side's home. */
@@ -60,9 +54,9 @@ GStrv peer_arguments(const Context *context, GError **error)
         if (ssh)
             g_strv_builder_add_many(arguments, "-T", "-o", "BatchMode=yes", NULL);
         if (peer_is_scheduled(context))
-            g_strv_builder_add_many(arguments, "--ntasks=1", "--unbuffered",
-                                    chooses_sharing(words) ? NULL : "--exclusive", NULL);
-        g_strv_builder_addv(arguments, (const char **)words + 1);
+            srun_add_options(arguments, words + 1, context);
+        else
+            g_strv_builder_addv(arguments, (const char **)words + 1);
         program = ssh ? program_for_shell(named) : *named == '~' ? path_resolve(named, NULL) : g_strdup(named);
     } else {
         program = path_of_program();
@@ -87,10 +81,11 @@ Peer *peer_start(const Context *context)
         context, 0, 0, -1, -1, -1, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL), .heard = clock_now()};
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) arguments = peer_arguments(context, &error);
-    if (!arguments || !g_spawn_async_with_pipes(NULL, arguments, NULL,
-                                                G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES,
-                                                context->launcher ? detach_launcher : NULL, NULL, &peer->pid,
-                                                &peer->to_runner, &peer->from_runner, &peer->errors, &error)) {
+    if (!arguments ||
+        !g_spawn_async_with_pipes(NULL, arguments, NULL,
+                                  G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES,
+                                  context->launcher ? detach_launcher : hangup_child_setup(), NULL, &peer->pid,
+                                  &peer->to_runner, &peer->from_runner, &peer->errors, &error)) {
         peer_give_up(peer, "cannot start the launcher: %s", error ? error->message : "it is empty");
         return peer;
     }
@@ -210,6 +205,7 @@ static void greet(Peer *peer, const char *greeting)
     long version = strtol(greeting, &identity, 10);
     peer->machine = g_strdup(identity);
     peer->heard = clock_now();
+    peer_send(peer, "clock\t%" G_GINT64_FORMAT, (gint64)(clock_unix() * 1e6));
     if (version != STREAM_VERSION)
         peer_give_up(peer,
                      "the noisefloor there speaks stream format %ld, and this one format %d; install the same "

@@ -119,3 +119,24 @@ def test_a_far_side_that_cannot_serve_says_why(home, ssh, options, program, mess
     context(home, ssh(options), program=program.format(home=home.path))
     error = home.run(f"run mlp-infer-1 {SMALL} --context far,local -o r", status=1).stderr
     assert message in error and "\033" not in error and len(home.blocks_done("r")) == 2
+
+
+@pytest.mark.parametrize(
+    "options,keys,cpus",
+    [
+        ("", {}, 2),
+        ("--exclusive", {}, 2),
+        ("--overcommit", {}, 2),
+        ("-N1 -n1", {}, 2),
+        ("", {"cpu_count": 1}, 1),
+        ("", {"cpus": [1]}, 1),
+        ("--cpus-per-task=1", {}, 1),
+        ("--oversubscribe", {"cpu_count": 2}, 2),
+    ],
+)
+def test_srun_gives_the_nodes_cpus_or_those_asked_for(home, cluster, needs, options, keys, cpus):
+    needs({0, 1} <= os.sched_getaffinity(0), "CPUs 0 and 1")
+    home.env.update(cluster)
+    context(home, f"srun {options}", **keys)
+    home.run(f"run {SMALL} --context far -o r 'echo $(nproc) $SLURM_JOB_CPUS_PER_NODE > seen'")
+    assert (home / "seen").read_text() == f"{cpus} 2\n" and len(home.blocks_done("r")) == 2
