@@ -1,2 +1,2 @@
-description: This machine, confined to one CPU, so that the work never moves between cores.
+description: This machine, confined to one CPU of its fastest kind, so that the work never moves between cores.
 cpu_count: 1

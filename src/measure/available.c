@@ -7,7 +7,9 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "measure/cores.h"
 #include "measure/energy.h"
+#include "measure/hangup.h"
 #include "measure/launch.h"
 #include "measure/machine.h"
 
@@ -15,9 +17,7 @@ static const char *const module_names[] = {NULL, "numpy", "torch", "tensorflow"}
 
 gboolean available_cpus(const Context *context, cpu_set_t *cpus, GError **error)
 {
-    cpu_set_t allowed;
-    CPU_ZERO(&allowed);
-    sched_getaffinity(0, sizeof allowed, &allowed);
+    cpu_set_t allowed = cores_allowed();
     *cpus = allowed;
     if (context->cpus)
         CPU_ZERO(cpus);
@@ -32,9 +32,8 @@ gboolean available_cpus(const Context *context, cpu_set_t *cpus, GError **error)
     if (context->cpu_count > CPU_COUNT(cpus))
         return fail_input(error, "the context '%s' asks for %d CPUs, but there are %d", context->name,
                           context->cpu_count, CPU_COUNT(cpus));
-    /* The last ones are kept, as the first tends to take the interrupts. */
-    for (int cpu = 0; context->cpu_count && CPU_COUNT(cpus) > context->cpu_count; cpu++)
-        CPU_CLR(cpu, cpus);
+    if (context->cpu_count)
+        cores_keep_fastest(cpus, context->cpu_count);
     return TRUE;
 }
 
@@ -51,8 +50,8 @@ static gboolean has_module(const char *interpreter, char **environment, const ch
         g_autofree char *worker = path_of_helper("python/worker.py");
         const char *arguments[] = {interpreter,     "-B", worker, "find", module_names[1], module_names[2],
                                    module_names[3], NULL};
-        if (!g_spawn_sync("/", (char **)arguments, environment, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &found, NULL,
-                          NULL, NULL))
+        if (!g_spawn_sync("/", (char **)arguments, environment, G_SPAWN_STDERR_TO_DEV_NULL, hangup_child_setup(), NULL,
+                          &found, NULL, NULL, NULL))
             return FALSE;
         g_hash_table_insert(answers, g_steal_pointer(&key), found);
     }

@@ -9,19 +9,17 @@ Node *machine_facts(gboolean with_libraries);
 /* "cpu: ...; kernel: ...". */
 char *machine_facts_line(const Node *facts);
 
-/* What must match for blocks to be pooled: the CPU model, the CPUs that may be used, and the memory. */
+/* What must match for blocks to be pooled: the kind and number of the usable cores, the memory and any quota. */
 char *machine_hardware(void);
 
 /* The same for two processes exactly when they share a running kernel. */
 char *machine_identity(void);
 
+/* How many threads can run at full speed: the CPUs that may be used, within any quota, and at least one. */
 int machine_usable_cpus(void);
 
 /* Bytes that a worker could have, within any cgroup limit; infinite if unknown. */
 double machine_available_memory(void);
 
-/* The file of this process's cgroup that counts its throttling, for machine_throttled; NULL if it has no quota. */
-char *machine_throttle_file(void);
-
-/* Seconds for which the quota has held the cgroup back. */
-double machine_throttled(const char *file);
+/* Seconds for which quotas have held this process back, from its cgroup_throttle_files; NaN if it has none. */
+double machine_throttled(GStrv files);

@@ -89,6 +89,12 @@ double probe_field_number(const char *text, const char *key)
     return leading_number(probe_field(text, key));
 }
 
+char *probe_field_line(const char *text, const char *key)
+{
+    const char *value = probe_field(text, key);
+    return value ? g_strndup(value, strcspn(value, "\n")) : NULL;
+}
+
 static double tick(void)
 {
     return 1.0 / (double)sysconf(_SC_CLK_TCK);
@@ -130,15 +136,17 @@ void probe_parse_cpu_times(const char *stat, const cpu_set_t *cpus, CpuTimes *ou
 
 ProcessTimes probe_process_times(pid_t process)
 {
-    enum { STATE = 3, MINOR_FAULTS = 10, MAJOR_FAULTS = 12, USER = 14, CHILDREN_SYSTEM = 17, RSS = 24 };
+    enum { STATE = 3, PARENT = 4, MINOR_FAULTS = 10, MAJOR_FAULTS = 12, USER = 14, CHILDREN_SYSTEM = 17, RSS = 24 };
     g_autofree char *stat = probe_text("/proc/%d/stat", process);
     const char *at = stat ? strrchr(stat, ')') : NULL;
     if (!at)
-        return (ProcessTimes){0, NAN, NAN};
+        return (ProcessTimes){0, NAN, NAN, 0};
     ProcessTimes times = {0};
     for (int field = STATE; field <= RSS && (at = strchr(at + 1, ' ')); field++) {
         double value = (double)strtoll(at, NULL, 10);
-        if (field == MINOR_FAULTS || field == MAJOR_FAULTS)
+        if (field == PARENT)
+            times.parent = (pid_t)value;
+        else if (field == MINOR_FAULTS || field == MAJOR_FAULTS)
             times.page_faults += value;
         else if (field >= USER && field <= CHILDREN_SYSTEM)
             times.cpu += value * tick();

@@ -14,6 +14,9 @@ double probe_number(const char *format, ...) G_GNUC_PRINTF(1, 2);
 const char *probe_field(const char *text, const char *key);
 double probe_field_number(const char *text, const char *key);
 
+/* The same to the end of its line, as a copy. */
+char *probe_field_line(const char *text, const char *key);
+
 /* Seconds of CPU, summed over some CPUs. Busy time includes steal. */
 typedef struct {
     double total, busy, steal;
@@ -25,6 +28,7 @@ void probe_parse_cpu_times(const char *stat, const cpu_set_t *cpus, CpuTimes *ou
 typedef struct {
     double cpu; /* seconds, with those of reaped children */
     double page_faults, rss_kb;
+    pid_t parent;
 } ProcessTimes;
 
 ProcessTimes probe_process_times(pid_t process);

@@ -1,6 +1,7 @@
 /* The gate on injected counters, and the probes on a simulated tree. */
 #include <math.h>
 
+#include "measure/cgroup.h"
 #include "measure/gate.h"
 #include "measure/machine.h"
 #include "suites.h"
@@ -92,10 +93,10 @@ START_TEST(an_arm_board_in_a_cgroup_is_described)
     sysroot_write("/sys/fs/cgroup/jobs/cpu.stat", "nr_throttled 2\nthrottled_usec 250000\n");
     sysroot_write("/sys/fs/cgroup/jobs/memory.max", "1000000\n");
     g_autoptr(Node) facts = machine_facts(FALSE);
-    g_autofree char *file = machine_throttle_file();
+    g_auto(GStrv) files = cgroup_throttle_files();
     ck_assert_str_eq(node_text(facts, "cpu"), "ARM Cortex-A72 on Board 4");
     ck_assert_str_eq(node_text(facts, "cpu_quota"), "1.5");
-    ck_assert(machine_throttled(file) == 0.25 && machine_available_memory() == 1e6);
+    ck_assert(machine_throttled(files) == 0.25 && machine_available_memory() == 1e6);
     sysroot_remove();
 }
 END_TEST

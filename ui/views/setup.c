@@ -106,11 +106,9 @@ static const char *machine_text(void)
     if (!state.machine) {
         g_autoptr(Node) facts = machine_facts(FALSE);
         g_autofree char *hardware = machine_hardware();
-        const char *quota = node_text(facts, "cpu_quota");
-        state.machine = g_strdup_printf(
-            "%s\n%s, %s\nhypervisor: %s · governor: %s%s%s", hardware, node_text(facts, "kernel"),
-            node_text(facts, "architecture"), node_text(facts, "hypervisor"), node_text(facts, "governor"),
-            g_str_equal(quota, "none") ? "" : " · CPU quota: ", g_str_equal(quota, "none") ? "" : quota);
+        state.machine = g_strdup_printf("%s\n%s, %s\nhypervisor: %s · governor: %s", hardware,
+                                        node_text(facts, "kernel"), node_text(facts, "architecture"),
+                                        node_text(facts, "hypervisor"), node_text(facts, "governor"));
     }
     return state.machine;
 }
