@@ -8,7 +8,7 @@
 typedef struct {
     double time;
     CpuTimes ours, system;
-    double own;    /* CPU time of the runner and its workers */
+    double own;    /* CPU time of the runner and all that it started, but for synthetic load */
     double queued; /* that its workers have waited for a CPU */
 } LoadSample;
 

@@ -1,7 +1,6 @@
 #include "measure/runner.h"
 
 #include <signal.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/each.h"
@@ -79,11 +78,9 @@ void runner_sample(Runner *runner, gboolean forced)
         return;
     g_autofree char *stat = probe_text("/proc/stat");
     probe_parse_cpu_times(stat, &runner->cpus, &sample.ours, &sample.system);
-    sample.own = probe_process_times(getpid()).cpu;
-    FOR_EACH (Worker, worker, runner->workers) {
-        sample.own += probe_process_times(worker->pid).cpu;
+    sample.own = descendants_cpu(runner->descendants, runner->bursts, probe_field_number(stat, "processes"));
+    FOR_EACH (Worker, worker, runner->workers)
         sample.queued += worker_queued(worker);
-    }
     g_array_append_val(history, sample);
     runner->memory_use = probe_memory_use();
     runner->frequency = probe_frequency(&runner->cpus);

@@ -1,6 +1,7 @@
 /* The runner: the process that measures one context, on that context's machine. Private to measure/. */
 #pragma once
 
+#include "measure/descendants.h"
 #include "measure/energy.h"
 #include "measure/gate.h"
 #include "measure/link.h"
@@ -13,8 +14,11 @@ typedef struct {
     int pass;
     GHashTable *done;  /* the stream's key of each block that is measured already, to its estimate as text */
     GHashTable *known; /* what earlier passes declared, by subject */
-    char *hardware, *thermometer, *throttle_file;
+    char *hardware, *thermometer;
+    GStrv throttle_file; /* one for each cgroup with a quota */
     cpu_set_t cpus;
+    int usable_cpus; /* as many of those as a quota leaves */
+    Descendants *descendants;
     GArray *bursts;
     Meter *meter;
     double deadline; /* on link_clock, of a comparison's hard cap */
