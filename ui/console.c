@@ -4,6 +4,7 @@
 #include <curses.h>
 
 #include "app.h"
+#include "background.h"
 #include "base/text.h"
 #include "follow.h"
 #include "record/store.h"
@@ -175,6 +176,14 @@ static void offer_to_rejoin(void)
         dialog_ask("A run is still going", rejoinable, "Enter rejoin it   n not now", "\nyn", answer_rejoin);
 }
 
+/* Seconds, or -1 if nothing is due. */
+static double next_update(void)
+{
+    double record = follow_next_update();
+    double background = background_next_update();
+    return record < 0 || background < 0 ? MAX(record, background) : MIN(record, background);
+}
+
 /* Returns whether a signal asked for the end, and not just the window's closing. */
 static gboolean loop(void)
 {
@@ -185,6 +194,7 @@ static gboolean loop(void)
         gboolean typed = take_keys();
         stale = tasks_collect() || typed || signals.changed || stale;
         stale = follow_update() || stale;
+        stale = background_update() || stale;
         if (app.quit)
             return FALSE;
         if (stale && !terminal_backed_up()) {
@@ -192,7 +202,7 @@ static gboolean loop(void)
             stale = FALSE;
         }
         if (!typed)
-            terminal_wait(follow_next_update(), stale);
+            terminal_wait(next_update(), stale);
     }
 }
 

@@ -5,9 +5,12 @@
 #include <unistd.h>
 
 #include "app.h"
+#include "background.h"
 #include "base/clock.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "measure/presence.h"
+#include "measure/record_clock.h"
 #include "measure/stream.h"
 #include "record/store.h"
 
@@ -23,8 +26,7 @@ static struct {
     double updated, recomputed;
     guint blocks_seen;
     gboolean starting;
-    Control start_control, estimate_control;
-    GMutex trying; /* one trial at a time, and none beside a start */
+    Control start_control;
 } state;
 
 static void detach(void *unused)
@@ -38,7 +40,7 @@ void follow_resume(const char *folder)
     g_autofree char *program = path_of_program();
     const char *arguments[] = {program, "run", "--resume", folder, "--yes", "--quiet", NULL};
     g_autoptr(GError) error = NULL;
-    state.estimate_control.stop = 1;
+    background_give_way();
     state.child_errors = memfd_create("errors", MFD_CLOEXEC);
     if (!g_spawn_async_with_fds(NULL, (char **)arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL,
                                 detach, NULL, &state.child, -1, -1, state.child_errors, &error)) {
@@ -59,7 +61,7 @@ typedef struct {
 static void prepare(void *data)
 {
     Start *start = data;
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&state.trying);
+    background_wait();
     if (conduct_prepare(start->plan, &state.start_control, &start->error) && !state.start_control.stop)
         start->folder = conduct_create(start->plan, NULL, &start->error);
 }
@@ -82,13 +84,14 @@ static void prepared(void *data)
 void follow_start(Plan *plan)
 {
     if (follow_machine_busy()) {
-        app_complain("A run is already going, and a second would disturb it. Stop it on the Live tab, or wait for it.");
+        app_complain("A run is already going, and a second would disturb it. Stop it%s, or wait for it.",
+                     state.running ? " on the Live tab" : "");
         plan_free(plan);
         return;
     }
     state.starting = TRUE;
     state.start_control.stop = 0;
-    state.estimate_control.stop = 1;
+    background_give_way();
     app_say("Trying an operation of each scenario… Esc cancels.");
     task_start(prepare, prepared, g_memdup2(&(Start){plan, NULL, NULL}, sizeof(Start)), FALSE);
 }
@@ -99,18 +102,9 @@ gboolean follow_cancel(void)
     return state.starting;
 }
 
-Cost *follow_try(const Plan *plan, GError **error)
-{
-    g_autoptr(GMutexLocker) held = g_mutex_locker_new(&state.trying);
-    return state.estimate_control.stop ? NULL : conduct_trial(plan, &state.estimate_control, error);
-}
-
 gboolean follow_machine_busy(void)
 {
-    gboolean busy = state.starting || state.child || state.running;
-    if (!busy && !app.quit)
-        state.estimate_control.stop = 0;
-    return busy;
+    return state.starting || state.child || state.running || presence_finds_run();
 }
 
 static gboolean child_writes_open_record(void)
@@ -122,6 +116,8 @@ static void find_writer(void)
 {
     state.writer = app_record() ? store_writer(app_record()->folder) : 0;
     state.running = state.writer || child_writes_open_record();
+    if (state.running)
+        record_clock_follow(app_record()->folder);
 }
 
 static guint blocks_done(const Record *record)
@@ -227,7 +223,8 @@ void follow_stop(void)
 
 void follow_close(gboolean stop_own)
 {
-    state.start_control.stop = state.estimate_control.stop = 1;
+    state.start_control.stop = 1;
+    background_give_way();
     tasks_finish(TRUE);
     if (stop_own && state.child && kill(state.child, SIGTERM) == 0)
         waitpid(state.child, NULL, 0);

@@ -12,15 +12,12 @@ void follow_resume(const char *folder);
 /* Gives up a start that is still in its trial; TRUE if there was one. */
 gboolean follow_cancel(void);
 
-/* A trial for an estimate, on the calling thread. It gives way to a start, and then returns NULL. */
-Cost *follow_try(const Plan *plan, GError **error);
-
 /* Looks at the record that was just opened. */
 void follow_begin(void);
 
 gboolean follow_running(void);
 
-/* Whether any run that this console knows of is going, open or not. */
+/* Whether any run of this user's is going on this machine, or one that this console started or follows. */
 gboolean follow_machine_busy(void);
 
 /* Reads what has arrived, if it is time to; TRUE if the screen should be drawn again. */

@@ -6,11 +6,14 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "measure/available.h"
 #include "measure/burst.h"
+#include "measure/cgroup.h"
 #include "measure/children.h"
 #include "measure/machine.h"
+#include "measure/presence.h"
 #include "measure/runner.h"
 
 char *serve_block_key(const PlannedBlock *block)
@@ -30,6 +33,8 @@ static int read_job(Runner *runner, GString *plan)
             return (int)strtol(words[1], NULL, 10);
         if (count == 2 && g_str_equal(words[0], "heartbeat"))
             link_keep_alive(runner->link, g_ascii_strtod(words[1], NULL));
+        else if (count == 2 && g_str_equal(words[0], "clock"))
+            clock_set_unix(g_ascii_strtod(words[1], NULL) / 1e6);
         else if (count == 2 && g_str_equal(words[0], "plan"))
             g_string_append_printf(plan, "%s\n", words[1]);
         else if (count == 3)
@@ -51,7 +56,9 @@ static gboolean enter_context(Runner *runner, GError **error)
                         g_strerror(errno));
     runner->hardware = machine_hardware();
     runner->thermometer = probe_find_thermometer();
-    runner->throttle_file = machine_throttle_file();
+    runner->throttle_file = cgroup_throttle_files();
+    runner->usable_cpus = machine_usable_cpus();
+    runner->descendants = descendants_new();
     runner->meter = runner->plan->energy.on ? meter_open(error) : NULL;
     return runner->meter || !runner->plan->energy.on;
 }
@@ -67,6 +74,8 @@ static void measure(Runner *runner)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) detail = g_string_new(NULL);
+    /* A trial is announced by whoever wants it, as it may be a console's own background work. */
+    g_autoptr(Presence) presence = runner->pass ? presence_of_run() : NULL;
     Event ending = EVENT_FAILED;
     if (!enter_context(runner, &error)) {
         g_string_assign(detail, error->message);
@@ -111,6 +120,7 @@ gboolean serve(void)
     meter_free(runner.meter);
     g_free(runner.hardware);
     g_free(runner.thermometer);
-    g_free(runner.throttle_file);
+    g_strfreev(runner.throttle_file);
+    descendants_free(runner.descendants);
     return TRUE;
 }

@@ -1,6 +1,7 @@
 #include "views/choices.h"
 
 #include "app.h"
+#include "background.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "measure/available.h"
@@ -18,6 +19,7 @@ static struct {
     gboolean changed;
     GPtrArray *offers[SECTION_COUNT];
     guint checks; /* of availability that were started: only the last one's answer counts */
+    gboolean check_owed;
 } state;
 
 static void offer_free(Offer *offer)
@@ -83,7 +85,7 @@ static void offer_threads(int threads)
     int cpus = machine_usable_cpus();
     g_autofree char *description =
         g_strdup_printf("Ask each library for %s.%s", format_counted(threads, "thread").s,
-                        threads > cpus ? " That is more than this machine's CPUs, so it is oversubscribed." : "");
+                        threads > cpus ? " That is more than the CPUs that may be used, so it is oversubscribed." : "");
     if (!item_find(state.offers[SECTION_THREADS], format_exact(threads).s))
         add_offer(SECTION_THREADS, format_exact(threads).s, description, NULL)->threads = threads;
 }
@@ -94,22 +96,25 @@ typedef struct {
     GPtrArray *troubles;
 } Check;
 
-static void check_scenarios(void *data)
+static void check_scenarios(void *data, Control *control)
 {
     Check *check = data;
     const Context *context = check->plan->contexts->pdata[0];
     FOR_EACH (Scenario, scenario, check->plan->scenarios) {
         g_autoptr(GError) trouble = NULL;
-        if (!context->launcher)
+        if (!context->launcher && !control->stop)
             available_scenario(check->plan, context, scenario, &trouble);
         g_ptr_array_add(check->troubles, trouble ? g_strdup(trouble->message) : NULL);
     }
 }
 
-static void scenarios_checked(void *data)
+static void scenarios_checked(void *data, gboolean gave_way)
 {
     g_autofree Check *check = data;
-    for (guint i = 0; i < check->troubles->len && check->number == state.checks; i++) {
+    gboolean latest = check->number == state.checks;
+    if (latest && gave_way)
+        state.check_owed = TRUE;
+    for (guint i = 0; i < check->troubles->len && latest && !gave_way; i++) {
         Offer *offer =
             item_find(state.offers[SECTION_SCENARIO], ((const Item *)check->plan->scenarios->pdata[i])->name);
         text_take(&offer->trouble, g_strdup(check->troubles->pdata[i]));
@@ -122,7 +127,8 @@ static void scenarios_checked(void *data)
 static void check_availability(void)
 {
     Check check = {++state.checks, NULL, NULL};
-    if (state.plan->contexts->len == 0)
+    state.check_owed = !background_may_start();
+    if (state.check_owed || state.plan->contexts->len == 0)
         return;
     check.plan = plan_copy(state.plan);
     check.troubles = g_ptr_array_new_with_free_func(g_free);
@@ -130,7 +136,7 @@ static void check_availability(void)
     FOR_EACH (Offer, offer, state.offers[SECTION_SCENARIO])
         if (offer->item)
             g_ptr_array_add(check.plan->scenarios, item_copy(&scenario_kind, offer->item));
-    task_start(check_scenarios, scenarios_checked, g_memdup2(&check, sizeof check), FALSE);
+    background_start(check_scenarios, scenarios_checked, g_memdup2(&check, sizeof check));
 }
 
 static void offer_all_but_presets(void)
@@ -291,6 +297,8 @@ gboolean choices_type(const char *text, GError **error)
 
 const char *choices_summary(gboolean *runnable)
 {
+    if (state.check_owed)
+        check_availability();
     const char *trouble = NULL;
     const char *name = NULL;
     FOR_EACH (Offer, offer, state.offers[SECTION_SCENARIO]) {

@@ -1,9 +1,9 @@
 #include "views/estimate.h"
 
 #include "app.h"
+#include "background.h"
 #include "base/each.h"
 #include "base/text.h"
-#include "follow.h"
 #include "measure/machine.h"
 #include "plan/resolve.h"
 
@@ -25,19 +25,18 @@ typedef struct {
     GError *error;
 } Trial;
 
-static void try_plan(void *data)
+static void try_plan(void *data, Control *control)
 {
     Trial *trial = data;
-    trial->costs = follow_try(trial->plan, &trial->error);
+    trial->costs = conduct_trial(trial->plan, control, &trial->error);
 }
 
-static void tried(void *data)
+static void tried(void *data, gboolean gave_way)
 {
     g_autofree Trial *trial = data;
-    gboolean gave_way = !trial->costs && follow_machine_busy();
     if (!gave_way)
         g_hash_table_insert(state.costs, g_strdup(((const Item *)trial->plan->scenarios->pdata[0])->name),
-                            g_memdup2(trial->costs ? trial->costs : &(Cost){NAN, NAN}, sizeof(Cost)));
+                            g_memdup2(trial->costs ? trial->costs : &(Cost){NAN, NAN, NAN}, sizeof(Cost)));
     state.trying = FALSE;
     estimate_forget_summary();
     g_clear_error(&trial->error);
@@ -53,7 +52,7 @@ static void start_trial(const Plan *plan, const Scenario *scenario)
     g_ptr_array_add(one->scenarios, item_copy(&scenario_kind, scenario));
     one->energy.on = FALSE;
     state.trying = TRUE;
-    task_start(try_plan, tried, g_memdup2(&(Trial){one, NULL, NULL}, sizeof(Trial)), FALSE);
+    background_start(try_plan, tried, g_memdup2(&(Trial){one, NULL, NULL}, sizeof(Trial)));
 }
 
 /* NULL unless all are known. Looking at a plan never runs the user's own commands, nor reaches another machine. */
@@ -68,13 +67,22 @@ static Cost *known_costs(const Plan *plan)
             return NULL;
         if (!cost) {
             state.complete = FALSE;
-            if (!state.trying && !follow_machine_busy())
+            if (!state.trying && background_may_start())
                 start_trial(plan, scenario);
             return NULL;
         }
         costs[i] = *cost;
     }
     return g_steal_pointer(&costs);
+}
+
+static const char *ending(gboolean sizes_open)
+{
+    if (sizes_open)
+        return ". A trial at the start fits the sizes to its speed.";
+    if (state.trying)
+        return "; trying an operation…";
+    return state.complete ? "." : ".\nA run is measuring here, so no trial is made.";
 }
 
 static char *describe(Plan *plan)
@@ -98,10 +106,7 @@ static char *describe(Plan *plan)
                     format_counted(blocks * plan->observations, "observation").s);
     g_string_append_printf(text, "It takes %s %s%s%s", costs ? "about" : "at least",
                            duration > 0 ? format_seconds(duration).s : "its operations' time",
-                           plan->contexts->len > 1 ? " in each context" : "",
-                           open           ? ". A trial at the start fits the sizes to its speed."
-                           : state.trying ? "; trying an operation…"
-                                          : ".");
+                           plan->contexts->len > 1 ? " in each context" : "", ending(open));
     for (char **note = plan->notes; note && *note; note++)
         text_list_add(text, " ", "%s", *note);
     return g_string_free(text, FALSE);
@@ -111,7 +116,7 @@ const char *estimate_summary(const Plan *plan, const char *unavailable, const ch
 {
     if (!state.costs)
         state.costs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    if (!state.summary || (!state.complete && !state.trying && !follow_machine_busy())) {
+    if (!state.summary || (!state.complete && !state.trying && background_may_start())) {
         g_autoptr(Plan) copy = plan_copy(plan);
         g_autoptr(GError) error = NULL;
         state.complete = TRUE;
