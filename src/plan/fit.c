@@ -28,7 +28,8 @@ gboolean plan_needs_trial(const Plan *plan)
 gboolean plan_shrink(Plan *plan, const Cost *costs, double memory)
 {
     const Method *defaults = method();
-    double operations = (double)defaults->fit.executions * defaults->fit.sessions * defaults->fit.observations;
+    /* A stand-in measures something else, so a scenario stays until blocks of a quarter of the length are too slow. */
+    double operations = (double)defaults->fit.executions * defaults->fit.sessions * defaults->fit.observations / 4;
     gboolean shrunk = FALSE;
     for (guint i = 0; plan->shrink && i < plan->scenarios->len; i++) {
         Scenario *scenario = plan->scenarios->pdata[i];
@@ -58,6 +59,7 @@ static Cost mean_cost(const Plan *plan, const Cost *costs)
     Cost mean = {0};
     for (guint i = 0; costs && i < plan->scenarios->len; i++) {
         mean.operation += costs[i].operation / plan->scenarios->len;
+        mean.timed += costs[i].timed / plan->scenarios->len;
         mean.start += costs[i].start / plan->scenarios->len;
     }
     return mean;
@@ -124,20 +126,33 @@ static void fit_warmups(Plan *plan, gboolean cut)
     }
 }
 
+/* The operation's own time, and whatever else outweighs it. */
+static char *describe_pace(const Plan *plan, Cost cost)
+{
+    double timed = cost.timed > 0 ? cost.timed : cost.operation;
+    GString *pace = g_string_new(NULL);
+    g_string_printf(pace, "An operation takes about %s", format_value(UNIT_NS, timed * 1e9).s);
+    if (cost.operation > 2 * timed)
+        g_string_append_printf(pace, " (a whole observation %s)", format_value(UNIT_NS, cost.operation * 1e9).s);
+    if (!plan_compares(plan) && cost.start > plan->observations * cost.operation)
+        g_string_append_printf(pace, " and the start of a block %s", format_value(UNIT_NS, cost.start * 1e9).s);
+    return g_string_free(pace, FALSE);
+}
+
 void plan_fit(Plan *plan, const Cost *costs)
 {
     Cost cost = mean_cost(plan, costs);
     if (plan->energy.on && !plan_compares(plan))
         fit_energy(plan);
     gboolean cut = plan_compares(plan) ? fit_variants(plan, cost) : fit_grid(plan, cost);
-    Short each = format_value(UNIT_NS, cost.operation * 1e9);
+    g_autofree char *pace = describe_pace(plan, cost);
     if (cut && plan_compares(plan))
-        plan_note(plan, "An operation takes about %s, so each process runs %d.", each.s, plan->observations);
+        plan_note(plan, "%s, so each process runs %d.", pace, plan->observations);
     else if (cut)
         plan_note(plan,
-                  "An operation takes about %s, so the grid is cut to %s of %s; give --executions and "
+                  "%s, so the grid is cut to %s of %s; give --executions and "
                   "--observations for more.",
-                  each.s, format_counted(plan->executions * plan->sessions, "block").s,
+                  pace, format_counted(plan->executions * plan->sessions, "block").s,
                   format_counted(plan->observations, "observation").s);
     fit_warmups(plan, cut);
 }
