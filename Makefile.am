@@ -6,9 +6,9 @@ AM_CFLAGS = -std=gnu11 $(WARNINGS) $(VECTORISE) $(SANITIZERS)
 
 noinst_LIBRARIES = libcore.a libkernels.a
 libcore_a_SOURCES = \
-    src/base/cell.c src/base/cell.h src/base/clock.h src/base/doubles.h src/base/each.h src/base/error.c \
-    src/base/error.h src/base/parallel.c src/base/parallel.h src/base/paths.c src/base/paths.h src/base/random.c \
-    src/base/random.h src/base/text.c src/base/text.h src/base/units.c src/base/units.h \
+    src/base/cell.c src/base/cell.h src/base/clock.c src/base/clock.h src/base/doubles.h src/base/each.h \
+    src/base/error.c src/base/error.h src/base/parallel.c src/base/parallel.h src/base/paths.c src/base/paths.h \
+    src/base/random.c src/base/random.h src/base/text.c src/base/text.h src/base/units.c src/base/units.h \
     src/stats/exceedance.c src/stats/exceedance.h src/stats/interval.c src/stats/interval.h src/stats/ordering.c \
     src/stats/ordering.h src/stats/pairing.c src/stats/pairing.h src/stats/ragged.c src/stats/ragged.h \
     src/stats/rule.c src/stats/rule.h src/stats/sequential.c src/stats/sequential.h src/stats/sort.c src/stats/sort.h \
@@ -34,16 +34,21 @@ libcore_a_SOURCES = \
     src/record/import/json_text.h src/record/import/parameters.c src/record/import/pyperf.c \
     src/record/import/pytest.c src/record/import/tool_csv.c src/record/import/tool_csv.h \
     src/measure/available.c src/measure/available.h src/measure/block.c src/measure/block.h src/measure/burst.c \
-    src/measure/burst.h src/measure/children.c src/measure/children.h src/measure/conductor.c src/measure/conductor.h \
-    src/measure/energy.c src/measure/energy.h src/measure/gate.c src/measure/gate.h src/measure/grid.c \
-    src/measure/job.c src/measure/job.h src/measure/launch.c src/measure/launch.h src/measure/link.c \
-    src/measure/link.h src/measure/machine.c src/measure/machine.h src/measure/observe.c src/measure/observe.h \
-    src/measure/pairs.c src/measure/peer.c src/measure/peer.h src/measure/prepare.c src/measure/probe.c \
-    src/measure/probe.h src/measure/programs.c src/measure/programs.h src/measure/provenance.c \
-    src/measure/provenance.h src/measure/reply.c src/measure/reply.h src/measure/runner.c src/measure/runner.h \
-    src/measure/serve.c src/measure/serve.h src/measure/shell.c src/measure/shell.h src/measure/steps.c \
-    src/measure/steps.h src/measure/stream.c src/measure/stream.h src/measure/trial.c src/measure/warm_up.c \
-    src/measure/warm_up.h src/measure/watched.c src/measure/watched.h src/measure/worker.c src/measure/worker.h \
+    src/measure/burst.h src/measure/cgroup.c src/measure/cgroup.h src/measure/children.c src/measure/children.h \
+    src/measure/conductor.c src/measure/conductor.c src/measure/conductor.c src/measure/conductor.h \
+    src/measure/cores.c src/measure/cores.h src/measure/descendants.c src/measure/descendants.h src/measure/energy.c \
+    src/measure/energy.h src/measure/gate.c src/measure/gate.h src/measure/grid.c src/measure/hangup.h \
+    src/measure/job.c src/measure/job.h src/measure/known_speed.c src/measure/known_speed.h src/measure/launch.c \
+    src/measure/launch.h src/measure/link.c src/measure/link.h src/measure/machine.c src/measure/machine.h \
+    src/measure/observe.c src/measure/observe.c src/measure/observe.c src/measure/observe.h src/measure/pairs.c \
+    src/measure/peer.c src/measure/peer.h src/measure/prepare.c src/measure/prepare.c src/measure/prepare.c \
+    src/measure/presence.c src/measure/presence.h src/measure/probe.c src/measure/probe.h src/measure/programs.c \
+    src/measure/programs.h src/measure/provenance.c src/measure/provenance.h src/measure/record_clock.c \
+    src/measure/record_clock.h src/measure/reply.c src/measure/reply.h src/measure/runner.c src/measure/runner.h \
+    src/measure/serve.c src/measure/serve.h src/measure/shell.c src/measure/shell.h src/measure/srun.c \
+    src/measure/srun.h src/measure/steps.c src/measure/steps.h src/measure/stream.c src/measure/stream.h \
+    src/measure/trial.c src/measure/warm_up.c src/measure/warm_up.h src/measure/watched.c src/measure/watched.h \
+    src/measure/worker.c src/measure/worker.h \
     src/audit/advice.c src/audit/analysis.c src/audit/analysis.h src/audit/claim.c src/audit/claim.h \
     src/audit/comparison.c src/audit/comparison.h src/audit/comparison_report.c src/audit/comparison_report.h \
     src/audit/facts.c src/audit/facts.h src/audit/figures.h src/audit/figures_series.c src/audit/figures_study.c \
@@ -64,8 +69,8 @@ noisefloor_SOURCES = \
     src/cli/dry_run.c src/cli/dry_run.h src/cli/list.c src/cli/measuring.c src/cli/measuring.h src/cli/options.c \
     src/cli/options.h src/cli/output.c src/cli/output.h src/cli/planning.c src/cli/planning.h src/cli/progress.c \
     src/cli/progress.h src/cli/reading.c src/cli/reading.h src/cli/run.c \
-    ui/app.c ui/app.h ui/console.c ui/console.h ui/export.c ui/follow.c ui/follow.h ui/keys.c ui/keys.h ui/layout.h \
-    ui/task.c ui/task.h ui/terminal.c ui/terminal.h ui/theme.c ui/theme.h \
+    ui/app.c ui/app.h ui/background.c ui/background.h ui/console.c ui/console.h ui/export.c ui/follow.c ui/follow.h \
+    ui/keys.c ui/keys.h ui/layout.h ui/task.c ui/task.h ui/terminal.c ui/terminal.h ui/theme.c ui/theme.h \
     ui/views/choices.c ui/views/choices.h ui/views/claim.c ui/views/compare.c ui/views/compare_form.c \
     ui/views/compare_form.h ui/views/estimate.c ui/views/estimate.h ui/views/explore.c ui/views/live.c \
     ui/views/matrix.c ui/views/matrix_rows.c ui/views/matrix_rows.h ui/views/records.c ui/views/setup.c \
@@ -151,14 +156,14 @@ uninstall-local:
 
 # Tests. PYTEST_FLAGS and BENCH narrow them: make check PYTEST_FLAGS='-k energy', make bench BENCH='audit console'.
 EXTRA_DIST += \
-    tests/conftest.py tests/harness.py tests/pytest.ini tests/servers.py tests/terminal.py \
+    tests/conftest.py tests/harness.py tests/pytest.ini tests/servers.py tests/stepping_clock.py tests/terminal.py \
     tests/bench/bench.py tests/bench/bench_audit.py tests/bench/bench_compare.py tests/bench/bench_console.py \
     tests/bench/bench_harness.py tests/bench/bench_python.py tests/bench/common.py tests/bench/estimate.py \
     tests/cli/test_audit.py tests/cli/test_claim.py tests/cli/test_commands.py tests/cli/test_compare.py \
-    tests/cli/test_energy.py tests/cli/test_import.py tests/cli/test_lost_samples.py tests/cli/test_manual.py \
-    tests/cli/test_markdown.py tests/cli/test_presets.py tests/cli/test_python.py tests/cli/test_python_worker.py \
-    tests/cli/test_records.py tests/cli/test_remote.py tests/cli/test_run.py tests/cli/test_software.py \
-    tests/cli/test_verdicts.py tests/cli/test_what_is_timed.py \
+    tests/cli/test_energy.py tests/cli/test_import.py tests/cli/test_lost_samples.py tests/cli/test_machines.py \
+    tests/cli/test_manual.py tests/cli/test_markdown.py tests/cli/test_presets.py tests/cli/test_python.py \
+    tests/cli/test_python_worker.py tests/cli/test_records.py tests/cli/test_remote.py tests/cli/test_run.py \
+    tests/cli/test_software.py tests/cli/test_verdicts.py tests/cli/test_what_is_timed.py \
     tests/fixtures/README tests/fixtures/archives.csv tests/fixtures/awkward.csv tests/fixtures/coarse-clock.csv \
     tests/fixtures/order-effect.csv tests/fixtures/quiet-machine.csv tests/fixtures/trace-bursty.csv \
     tests/fixtures/two-variants.csv \
@@ -177,7 +182,7 @@ EXTRA_DIST += \
     tests/fixtures/peers/go.txt tests/fixtures/peers/hyperfine-1.json tests/fixtures/peers/hyperfine-2.json \
     tests/fixtures/peers/jmh.json tests/fixtures/peers/pyperf.json tests/fixtures/peers/pytest.json \
     tests/fuzz/fuzz.c tests/fuzz/run \
-    tests/screens/test_console.py \
+    tests/screens/test_background.py tests/screens/test_console.py \
     tests/stress/test_installed.py tests/stress/test_stress.py
 AM_CPPFLAGS += $(filter -I%,$(CHECK_CFLAGS)) -DFIXTURES='"$(srcdir)/tests/fixtures"'
 TEST_ENVIRONMENT = NOISEFLOOR='$(abs_builddir)/noisefloor' PYTHONDONTWRITEBYTECODE=1 G_SLICE=always-malloc

@@ -93,7 +93,7 @@ static gboolean pass_gate(Measuring *block, Attempt *attempt, int *deferrals)
 {
     Runner *runner = block->runner;
     const Condition *condition = block->condition;
-    gboolean oversubscribed = block->key.threads > CPU_COUNT(&runner->cpus);
+    gboolean oversubscribed = block->key.threads > runner->usable_cpus;
     for (double since = link_clock(runner->link);;) {
         Load load;
         if (!runner_checkpoint(runner) || !sample_load(block, attempt, &load))
@@ -261,7 +261,7 @@ static double write_block(Measuring *block)
 {
     double time = round(clock_unix() * 1e4) / 1e4;
     block->report.machine = block->runner->hardware;
-    block->report.usable_cpus = CPU_COUNT(&block->runner->cpus);
+    block->report.usable_cpus = block->runner->usable_cpus;
     format_block(link_line(block->runner->link, record_file_names[FILE_BLOCKS]), &block->key, time, &block->report);
     if (!plan_compares(block->runner->plan) || !block->scenario->command)
         link_flush(block->runner->link);

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "measure/children.h"
 #include "measure/job.h"
+#include "measure/record_clock.h"
 #include "record/rounds.h"
 #include "record/store.h"
 
@@ -101,7 +102,8 @@ static void take_cost(Conductor *conductor, const char *text)
         return;
     Cost *cost = &conductor->costs[index];
     cost->operation = fmax(cost->operation, g_ascii_strtod(rest, &rest));
-    cost->start = fmax(cost->start, g_ascii_strtod(rest, NULL));
+    cost->start = fmax(cost->start, g_ascii_strtod(rest, &rest));
+    cost->timed = fmax(cost->timed, g_ascii_strtod(rest, NULL));
 }
 
 static void listen_to(Conductor *conductor, Seat *seat)
@@ -240,6 +242,7 @@ gboolean conduct_run(Record *record, gboolean extend, const Audience *audience, 
     for (guint i = 0; i < record->progress->len; i++)
         if (extend || !job_is_complete(record, i))
             g_ptr_array_add(unfinished, record->plan->contexts->pdata[i]);
+    record_clock_keep(record->folder);
     children_adopt_orphans();
     g_auto(Conductor) conductor = {record->plan, audience, record, writer, .pass = record->passes + 1};
     conduct(&conductor, unfinished);

@@ -155,7 +155,7 @@ static Reply *ask_hashing_output(Worker *worker, double seconds, GError **error)
 {
     g_autofree char *output = output_path(worker);
     double changed = change_time(output);
-    if (fabs(clock_unix() - changed) < OBSERVE_FILE_TICK_SECONDS)
+    if (fabs(clock_wall() - changed) < OBSERVE_FILE_TICK_SECONDS)
         runner_sleep(worker->runner, OBSERVE_FILE_TICK_SECONDS);
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     worker->digest = digest;

@@ -3,6 +3,7 @@
 #include "measure/available.h"
 #include "measure/conductor.h"
 #include "measure/machine.h"
+#include "measure/presence.h"
 #include "measure/steps.h"
 #include "plan/resolve.h"
 #include "record/store.h"
@@ -28,6 +29,7 @@ gboolean conduct_prepare(Plan *plan, Control *control, GError **error)
         return FALSE;
     g_autofree Cost *costs = NULL;
     for (gboolean again = plan_needs_trial(plan); again;) {
+        g_autoptr(Presence) presence = presence_of_run();
         g_free(costs);
         costs = conduct_trial(plan, control, error);
         if (!costs)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "measure/hangup.h"
 #include "measure/launch.h"
 #include "measure/programs.h"
 #include "measure/watched.h"
@@ -84,8 +85,8 @@ static char *git_output(const char *folder, const char *const *words)
 {
     g_autofree char *output = NULL;
     int status = 0;
-    gboolean ran = g_spawn_sync(folder, (char **)words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-                                NULL, &output, NULL, &status, NULL);
+    gboolean ran = g_spawn_sync(folder, (char **)words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
+                                hangup_child_setup(), NULL, &output, NULL, &status, NULL);
     return ran && status == 0 ? g_strstrip(g_steal_pointer(&output)) : NULL;
 }
 

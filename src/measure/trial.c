@@ -2,8 +2,9 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/units.h"
-#include "measure/block.h"
 #include "measure/known_speed.h"
+#include "measure/observe.h"
+#include "measure/steps.h"
 
 enum { MOST_OPERATIONS = 6 };               /* one more than the usual warm-up */
 static const double ENOUGH_SECONDS = 1;     /* of operations after the first */
@@ -88,7 +89,7 @@ static gboolean try_scenario(Runner *runner, const Scenario *scenario, Cost *cos
 Event runner_measure_costs(Runner *runner, GString *detail)
 {
     g_autoptr(GError) error = NULL;
-    gboolean fine = block_build_all(runner, &error);
+    gboolean fine = steps_build(runner, &error);
     for (guint i = 0; fine && i < runner->plan->scenarios->len; i++) {
         const Scenario *scenario = runner->plan->scenarios->pdata[i];
         Cost cost = {0};

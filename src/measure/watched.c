@@ -1,5 +1,6 @@
 #include "measure/watched.h"
 
+#include "base/clock.h"
 #include "measure/observe.h"
 
 /* Some file systems keep whole seconds. */
@@ -35,8 +36,7 @@ gboolean watched_touched(const WatchedFile *file)
 static char *hash_now(WatchedFile *file, GError **error)
 {
     file->seen = look_at(file->path);
-    double age =
-        (double)g_get_real_time() / 1e6 - (double)file->seen.st_ctim.tv_sec - (double)file->seen.st_ctim.tv_nsec / 1e9;
+    double age = clock_wall() - (double)file->seen.st_ctim.tv_sec - (double)file->seen.st_ctim.tv_nsec / 1e9;
     file->settled = age > (file->seen.st_ctim.tv_nsec ? OBSERVE_FILE_TICK_SECONDS : SETTLED_SECONDS);
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     return observe_file(file->path, digest, error) ? g_strdup(g_checksum_get_string(digest)) : NULL;

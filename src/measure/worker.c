@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "measure/children.h"
+#include "measure/hangup.h"
 #include "measure/launch.h"
 #include "measure/shell.h"
 #include "measure/stream.h"
@@ -127,9 +128,10 @@ static gboolean within_limits(Worker *worker, double started, double seconds, GE
 }
 
 /* Ctrl-C reaches the whole process group, but it is the runner that must wind things up. */
-static void prepare_worker(void *unused)
+static void prepare_worker(void *keep_hangup_ignored)
 {
-    (void)unused;
+    if (keep_hangup_ignored)
+        hangup_ignore(NULL);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     signal(SIGINT, SIG_IGN);
 }
@@ -247,8 +249,9 @@ gboolean worker_start(Worker *worker, double seconds, GError **error)
     forget_errors(worker);
     gboolean started = g_spawn_async_with_pipes_and_fds(
         worker->folder, (const char *const *)arguments, (const char *const *)worker->environment,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP, prepare_worker, NULL, -1, worker->output[1],
-        worker->errors[1], (int[]){requests[0], replies[1]}, (int[]){3, 4}, 2, &worker->pid, NULL, NULL, NULL, error);
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP, prepare_worker, GINT_TO_POINTER(hangup_is_ignored()),
+        -1, worker->output[1], worker->errors[1], (int[]){requests[0], replies[1]}, (int[]){3, 4}, 2, &worker->pid,
+        NULL, NULL, NULL, error);
     close(replies[1]);
     worker->requests = requests[1];
     worker->requests_reader = requests[0];

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     double operation; /* one observation, with its untimed steps */
     double start;     /* what each block costs besides */
+    double timed;     /* one operation alone, as the worker timed it; 0 if unknown */
 } Cost;
 
 typedef struct {

@@ -67,8 +67,8 @@ END_TEST
 START_TEST(quick_shrinks_on_a_slow_board)
 {
     g_autoptr(Plan) plan = resolved("quick");
-    const Cost large[] = {{0.06, 0.05}, {0.08, 0.4}, {0.001, 0.01}, {0.0002, 0.01}};
-    const Cost small[] = {{0.008, 0.02}, {0.008, 0.05}, {0.001, 0.01}, {0.0002, 0.01}};
+    const Cost large[] = {{0.06, 0.05, 0.06}, {0.08, 0.4, 0.08}, {0.001, 0.01, 0.001}, {0.0002, 0.01, 0.0002}};
+    const Cost small[] = {{0.008, 0.02, 0.008}, {0.008, 0.05, 0.008}, {0.001, 0.01, 0.001}, {0.0002, 0.01, 0.0002}};
     ck_assert(plan_shrink(plan, large, INFINITY));
     ck_assert(item_find(plan->scenarios, "matmul-250") && item_find(plan->scenarios, "stream-10mb"));
     plan_fit(plan, small);
@@ -82,7 +82,7 @@ START_TEST(a_slow_command_gets_a_small_grid_and_says_so)
 {
     g_autoptr(Plan) plan = plan_new(NULL);
     ck_assert(scenarios_add_typed(plan->scenarios, "sleep 5", NULL) && plan_resolve(plan, NULL));
-    const Cost cost = {5, 5};
+    const Cost cost = {5, 5, 5};
     plan_fit(plan, &cost);
     ck_assert_double_lt(plan_duration(plan, &cost), 100);
     ck_assert(plan->executions * plan->sessions >= 5);
@@ -107,7 +107,7 @@ START_TEST(launchers_gain_only_what_they_need)
 {
     static const char *const cases[][2] = {
         {"ssh -p 2222 board", "ssh -T -o BatchMode=yes -p 2222 board noisefloor serve"},
-        {"srun -p fast", "srun --ntasks=1 --unbuffered --exclusive -p fast noisefloor serve"},
+        {"srun -p fast", "srun --nodes=1 --unbuffered --exclusive -p fast noisefloor serve"},
         {"srun --oversubscribe", "srun --ntasks=1 --unbuffered --oversubscribe noisefloor serve"},
     };
     g_auto(GStrv) words = peer_arguments(&(Context){.launcher = (char *)cases[_i][0]}, NULL);
