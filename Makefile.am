@@ -35,20 +35,18 @@ libcore_a_SOURCES = \
     src/record/import/pytest.c src/record/import/tool_csv.c src/record/import/tool_csv.h \
     src/measure/available.c src/measure/available.h src/measure/block.c src/measure/block.h src/measure/burst.c \
     src/measure/burst.h src/measure/cgroup.c src/measure/cgroup.h src/measure/children.c src/measure/children.h \
-    src/measure/conductor.c src/measure/conductor.c src/measure/conductor.c src/measure/conductor.h \
-    src/measure/cores.c src/measure/cores.h src/measure/descendants.c src/measure/descendants.h src/measure/energy.c \
-    src/measure/energy.h src/measure/gate.c src/measure/gate.h src/measure/grid.c src/measure/hangup.h \
-    src/measure/job.c src/measure/job.h src/measure/known_speed.c src/measure/known_speed.h src/measure/launch.c \
-    src/measure/launch.h src/measure/link.c src/measure/link.h src/measure/machine.c src/measure/machine.h \
-    src/measure/observe.c src/measure/observe.c src/measure/observe.c src/measure/observe.h src/measure/pairs.c \
-    src/measure/peer.c src/measure/peer.h src/measure/prepare.c src/measure/prepare.c src/measure/prepare.c \
-    src/measure/presence.c src/measure/presence.h src/measure/probe.c src/measure/probe.h src/measure/programs.c \
-    src/measure/programs.h src/measure/provenance.c src/measure/provenance.h src/measure/record_clock.c \
-    src/measure/record_clock.h src/measure/reply.c src/measure/reply.h src/measure/runner.c src/measure/runner.h \
-    src/measure/serve.c src/measure/serve.h src/measure/shell.c src/measure/shell.h src/measure/srun.c \
-    src/measure/srun.h src/measure/steps.c src/measure/steps.h src/measure/stream.c src/measure/stream.h \
-    src/measure/trial.c src/measure/warm_up.c src/measure/warm_up.h src/measure/watched.c src/measure/watched.h \
-    src/measure/worker.c src/measure/worker.h \
+    src/measure/conductor.c src/measure/conductor.h src/measure/cores.c src/measure/cores.h src/measure/descendants.c \
+    src/measure/descendants.h src/measure/energy.c src/measure/energy.h src/measure/gate.c src/measure/gate.h \
+    src/measure/grid.c src/measure/hangup.h src/measure/job.c src/measure/job.h src/measure/known_speed.c \
+    src/measure/known_speed.h src/measure/launch.c src/measure/launch.h src/measure/link.c src/measure/link.h \
+    src/measure/machine.c src/measure/machine.h src/measure/observe.c src/measure/observe.h src/measure/pairs.c \
+    src/measure/peer.c src/measure/peer.h src/measure/prepare.c src/measure/presence.c src/measure/presence.h \
+    src/measure/probe.c src/measure/probe.h src/measure/programs.c src/measure/programs.h src/measure/provenance.c \
+    src/measure/provenance.h src/measure/record_clock.c src/measure/record_clock.h src/measure/reply.c \
+    src/measure/reply.h src/measure/runner.c src/measure/runner.h src/measure/serve.c src/measure/serve.h \
+    src/measure/shell.c src/measure/shell.h src/measure/srun.c src/measure/srun.h src/measure/steps.c \
+    src/measure/steps.h src/measure/stream.c src/measure/stream.h src/measure/trial.c src/measure/warm_up.c \
+    src/measure/warm_up.h src/measure/watched.c src/measure/watched.h src/measure/worker.c src/measure/worker.h \
     src/audit/advice.c src/audit/analysis.c src/audit/analysis.h src/audit/claim.c src/audit/claim.h \
     src/audit/comparison.c src/audit/comparison.h src/audit/comparison_report.c src/audit/comparison_report.h \
     src/audit/facts.c src/audit/facts.h src/audit/figures.h src/audit/figures_series.c src/audit/figures_study.c \

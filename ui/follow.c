@@ -191,6 +191,8 @@ gboolean follow_update(void)
         state.recomputed = state.updated;
         app.generation++;
     }
+    if (!state.running)
+        record_tell_notes(record);
     if (!state.running && app.tab == TAB_LIVE && record_state(record)->state == EVENT_FINISHED)
         app_go(plan_compares(record->plan) ? TAB_COMPARE : TAB_MATRIX);
     return TRUE;

@@ -123,6 +123,7 @@ static int measure(Record *record, const Arguments *arguments, Format format, do
     progress_clear(&bar);
     if (!written)
         return ERROR_RUN;
+    record_tell_notes(record);
     int status = report_record(record, format, error);
     tell_endings(record, bar.quiet);
     return status;

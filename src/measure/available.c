@@ -91,17 +91,24 @@ gboolean available_scenario(const Plan *plan, const Context *context, const Scen
     return !scenario_uses_python(scenario) || check_python(plan, context, scenario, error);
 }
 
+static gboolean check_input(const Plan *plan, const Context *context, const Scenario *scenario, const char *input,
+                            GError **error)
+{
+    g_autofree char *path = launch_input(plan, context, scenario, input);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) || fail_input(error, "there is no input file %s", path);
+}
+
 static gboolean check_inputs(const Plan *plan, const Context *context, GError **error)
 {
-    FOR_EACH (Scenario, variant, plan->scenarios)
-        if (variant->build) /* which may be what makes them */
+    FOR_EACH (Scenario, scenario, plan->scenarios)
+        if (scenario->build || scenario->setup) /* which may be what makes them */
             return TRUE;
-    FOR_EACH (Scenario, variant, plan->scenarios) {
-        for (char **input = plan->compare.inputs; input && *input; input++) {
-            g_autofree char *path = launch_input(plan, context, variant, *input);
-            if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-                return fail_input(error, "there is no input file %s", path);
-        }
+    FOR_EACH (Scenario, scenario, plan->scenarios) {
+        if (scenario->input && !check_input(plan, context, scenario, scenario->input, error))
+            return FALSE;
+        for (char **input = plan->compare.inputs; input && *input; input++)
+            if (!check_input(plan, context, scenario, *input, error))
+                return FALSE;
     }
     return TRUE;
 }

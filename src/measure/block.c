@@ -136,7 +136,7 @@ static Short request_fields(const Measuring *block)
 {
     const EnergySettings *energy = &block->runner->plan->energy;
     if (block->scenario->prepare)
-        return (Short){OBSERVE_ONE_CALL};
+        return (Short){""};
     Short batch = block->job->batch ? format_short("\tbatch=%d", block->job->batch) : (Short){""};
     return energy->on ? format_short("\tat_least_ns=%.0f%s", energy->least_time * 1e9, batch.s) : batch;
 }

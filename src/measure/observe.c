@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "base/units.h"
 #include "measure/stream.h"
 
 void observation_clear(Observation *observation)
@@ -32,13 +31,6 @@ double observe_start_limit(const Scenario *scenario, const Condition *condition)
 gboolean observe_prepare(Worker *worker, double seconds, GError **error)
 {
     return worker_step(worker, "prepare", worker->configuration.scenario->prepare, seconds, error);
-}
-
-/* What a prepare step started serves one operation, and would pile up if it stayed. */
-static void end_prepared(Worker *worker)
-{
-    if (worker->configuration.scenario->prepare)
-        worker_end_step(worker);
 }
 
 /* Seconds for which the whole machine has slept since it booted. */
@@ -99,12 +91,11 @@ gboolean observe(Worker *worker, const char *request_fields, double seconds, Obs
     observation->attempt.time = clock_unix();
 
     observation->reply = worker_ask(worker, request_fields, seconds, error);
-    observation->joules = runner->meter ? meter_read(runner->meter) - joules : 0;
-    observation->seconds = clock_now() - started;
-    end_prepared(worker);
     if (!observation->reply)
         return FALSE;
 
+    observation->joules = runner->meter ? meter_read(runner->meter) - joules : 0;
+    observation->seconds = clock_now() - started;
     gboolean suspended = worker_was_suspended(worker) || link_suspensions() != suspensions ||
                          time_asleep() - asleep > 0.1 || reply_number(observation->reply, "suspended") > 0;
     if (probed) {
@@ -172,11 +163,8 @@ Reply *observe_untimed(Worker *worker, double seconds, GError **error)
 {
     if (!observe_prepare(worker, seconds, error))
         return NULL;
-    const Scenario *scenario = worker->configuration.scenario;
-    Short fields = format_short("%s%s", plan_compares(worker->runner->plan) ? "\tlook=1" : "",
-                                scenario->prepare ? OBSERVE_ONE_CALL : "");
-    Reply *reply =
-        scenario->command ? ask_hashing_output(worker, seconds, error) : worker_ask(worker, fields.s, seconds, error);
-    end_prepared(worker);
-    return reply;
+    if (worker->configuration.scenario->command)
+        return ask_hashing_output(worker, seconds, error);
+    gboolean looks = plan_compares(worker->runner->plan) && worker->runner->pass > 0;
+    return worker_ask(worker, looks ? "\tlook=1" : "", seconds, error);
 }

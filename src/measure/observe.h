@@ -6,9 +6,6 @@
 /* A file's times move in ticks, so two writes this close together may look like one. */
 #define OBSERVE_FILE_TICK_SECONDS 0.02
 
-/* A request's field for a scenario with a prepare step, which must run before each call. */
-#define OBSERVE_ONE_CALL "\tbatch=1"
-
 typedef struct {
     Attempt attempt;
     char *hash;

@@ -234,7 +234,7 @@ Event runner_measure_pairs(Runner *runner, GString *detail)
     if (ready && measure_groups(runner, provenance, &error))
         return EVENT_FINISHED;
     g_string_assign(detail, runner->link->stop ? "it was interrupted" : error->message);
-    /* A resume that cannot begin leaves the earlier blocks as good as they were. */
+    /* A build that fails on a resume leaves the earlier blocks as good as they were. */
     gboolean resumable = runner->link->stop || (!ready && runner->pass > 1) ||
                          g_error_matches(error, NOISEFLOOR_ERROR, ERROR_STOPPED) ||
                          g_error_matches(error, NOISEFLOOR_ERROR, ERROR_DECLINED);

@@ -10,7 +10,7 @@
 #include "measure/watched.h"
 #include "measure/worker.h"
 
-enum { VERSION_DIGITS = 12, LONGEST_NOTE = 400 };
+enum { VERSION_DIGITS = 12 };
 
 /* The files that one scenario runs. */
 typedef struct {
@@ -142,6 +142,14 @@ gboolean provenance_declare_inputs(Provenance *provenance, const Scenario *scena
     return !scenario->input || declare_input(provenance, scenario, scenario->input, error);
 }
 
+gboolean provenance_declare_software(Provenance *provenance, const Scenario *scenario, const Reply *ready,
+                                     GError **error)
+{
+    const char *versions = reply_text(ready, "versions");
+    g_autofree char *value = versions ? note_value(versions) : NULL;
+    return !value || declare(provenance, NOTE_SOFTWARE, scenario->name, value, error);
+}
+
 void provenance_find_programs(Provenance *provenance, Configuration configuration)
 {
     if (g_hash_table_contains(provenance->programs, configuration.scenario))
@@ -220,10 +228,8 @@ void provenance_take_notes(Provenance *provenance, const Scenario *scenario, con
         if (kind < 0)
             continue;
         g_autofree char *subject = note_subject(kind, scenario->name);
-        g_autofree char *fitted = text_fit(pair[1], LONGEST_NOTE);
-        g_autoptr(GString) value = g_string_new(fitted);
-        g_string_replace(value, " = ", "=", 0); /* which ends a note's subject */
-        note_once(provenance, subject, pair[0], value->str);
+        g_autofree char *value = note_value(pair[1]);
+        note_once(provenance, subject, pair[0], value);
     }
 }
 

@@ -19,6 +19,10 @@ gboolean provenance_declare_setting(Provenance *provenance, GError **error);
 /* Declares the hashes of the scenario's standard input and of the files that the plan watches. */
 gboolean provenance_declare_inputs(Provenance *provenance, const Scenario *scenario, GError **error);
 
+/* Declares the versions that the scenario's worker gave when it was READY. */
+gboolean provenance_declare_software(Provenance *provenance, const Scenario *scenario, const Reply *ready,
+                                     GError **error);
+
 /* Looks for the scenario's programs, once, before it first runs. */
 void provenance_find_programs(Provenance *provenance, Configuration configuration);
 

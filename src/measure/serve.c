@@ -76,7 +76,8 @@ static void measure(Runner *runner)
     g_autoptr(GString) detail = g_string_new(NULL);
     /* A trial is announced by whoever wants it, as it may be a console's own background work. */
     g_autoptr(Presence) presence = runner->pass ? presence_of_run() : NULL;
-    Event ending = EVENT_FAILED;
+    /* A resume that cannot begin leaves the earlier blocks as good as they were. */
+    Event ending = runner->pass > 1 ? EVENT_STOPPED : EVENT_FAILED;
     if (!enter_context(runner, &error)) {
         g_string_assign(detail, error->message);
     } else if (runner->pass == 0) {

@@ -90,6 +90,8 @@ static Reply *warm_up_process(Runner *runner, Provenance *provenance, Variant *v
     double started = variant->run_started;
     if (!worker_start(worker, observe_start_limit(scenario, condition_of(runner)), error))
         return NULL;
+    if (!provenance_declare_software(provenance, scenario, worker->ready, error))
+        return NULL;
     g_autoptr(Reply) look = observe_untimed(worker, observe_time_limit(scenario, condition_of(runner)), error);
     if (!look || !worker_finish(worker, error))
         return NULL;

@@ -176,7 +176,7 @@ gboolean worker_step(Worker *worker, const char *step, const char *command, doub
     return fine;
 }
 
-void worker_end_step(Worker *worker)
+static void end_step_group(Worker *worker)
 {
     if (worker->step_group > 0 && kill(-worker->step_group, SIGKILL) == 0)
         while (waitpid(-worker->step_group, NULL, 0) > 0)
@@ -270,7 +270,8 @@ gboolean worker_start(Worker *worker, double seconds, GError **error)
 
 Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **error)
 {
-    Short request = format_short("run%s\n", fields);
+    const Scenario *scenario = worker->configuration.scenario;
+    Short request = format_short("run%s%s\n", fields, scenario->prepare ? "\tbatch=1" : "");
     forget_errors(worker);
     if (write(worker->requests, request.s, strlen(request.s)) < 0) {
         end_process(worker, 0);
@@ -280,7 +281,9 @@ Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **e
     g_autoptr(Reply) reply = await_reply(worker, REPLY_DONE, seconds, error);
     if (worker->digest)
         drain(worker);
-    if (reply && worker->configuration.scenario->shell && !check_complaint(worker, error))
+    if (scenario->prepare)
+        end_step_group(worker);
+    if (reply && scenario->shell && !check_complaint(worker, error))
         return NULL;
     return g_steal_pointer(&reply);
 }

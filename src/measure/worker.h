@@ -38,14 +38,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 /* Runs COMMAND by the shell, in the worker's folder and environment. NULL is nothing to do. */
 gboolean worker_step(Worker *worker, const char *step, const char *command, double seconds, GError **error);
 
-/* Kills and reaps what the last step left in its process group. */
-void worker_end_step(Worker *worker);
-
 /* Runs the set-up step, starts the process and waits until it is ready. */
 gboolean worker_start(Worker *worker, double seconds, GError **error);
 
 /* Sends `run` with FIELDS, and returns `done`. The worker is still alive after an error only if it answered `failed`.
- */
+ * A prepare step serves one call: the worker is asked for no more, and what the step left running is then ended. */
 Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **error);
 
 /* Whether it was stopped or continued since the last call. */

@@ -8,20 +8,12 @@
 #include "plan/resolve.h"
 #include "stats/rule.h"
 
-static gboolean only_commands(const Plan *plan)
-{
-    FOR_EACH (Scenario, scenario, plan->scenarios)
-        if (!scenario->command)
-            return FALSE;
-    return TRUE;
-}
-
 gboolean plan_needs_trial(const Plan *plan)
 {
     if (plan->energy.on)
         return FALSE;
     if (plan_compares(plan))
-        return !plan->observations && !only_commands(plan);
+        return !plan->observations && !plan_has_only_commands(plan);
     return !plan->executions || !plan->observations;
 }
 
@@ -108,7 +100,7 @@ static gboolean fit_variants(Plan *plan, Cost cost)
 
 static void fit_energy(Plan *plan)
 {
-    if (!plan->executions && !plan->sessions && !plan->observations && only_commands(plan))
+    if (!plan->executions && !plan->sessions && !plan->observations && plan_has_only_commands(plan))
         plan->executions = plan->sessions = 1;
     if (!plan->observations)
         plan->observations = plan->energy.runs;
@@ -121,7 +113,7 @@ static void fit_warmups(Plan *plan, gboolean cut)
         if (plan->warmup >= 0 || condition->warmup <= room || (!cut && condition->warmup < plan->observations))
             continue;
         condition->warmup = room;
-        if (!plan_compares(plan) || !only_commands(plan))
+        if (!plan_compares(plan) || !plan_has_only_commands(plan))
             plan_note(plan, "With blocks of %d, the warm-up of %s is %d.", plan->observations, condition->name, room);
     }
 }

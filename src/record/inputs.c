@@ -24,6 +24,7 @@ static void open_record(Inputs *inputs, const char *folder, GError **error)
         return;
     if (!live)
         record_note_gaps(inputs->record);
+    record_tell_notes(inputs->record);
     inputs->study = inputs->record->study;
 }
 

@@ -5,16 +5,20 @@
 
 typedef enum {
     NOTE_HARDWARE,
-    NOTE_COMMIT,  /* of a folder */
-    NOTE_INPUT,   /* a file's hash */
-    NOTE_PROGRAM, /* the same for a program or script that is measured */
-    NOTE_OUTPUT,  /* the hash of all of a scenario's output */
-    NOTE_LEFT,    /* what a command left running: the seconds until it ended, or idle or busy if it did not */
-    NOTE_WORKER,  /* a sentence that a scenario's worker has for the user */
+    NOTE_COMMIT,   /* of a folder */
+    NOTE_INPUT,    /* a file's hash */
+    NOTE_PROGRAM,  /* the same for a program or script that is measured */
+    NOTE_SOFTWARE, /* the versions that a scenario's worker reports */
+    NOTE_OUTPUT,   /* the hash of all of a scenario's output */
+    NOTE_LEFT,     /* what a command left running: the seconds until it ended, or idle or busy if it did not */
+    NOTE_WORKER,   /* a sentence that a scenario's worker has for the user */
 } NoteKind;
 
 /* "KIND NAME", cleaned. NAME may be NULL. */
 char *note_subject(NoteKind kind, const char *name);
+
+/* A worker's TEXT, made fit to be a value. */
+char *note_value(const char *text);
 
 gboolean note_is(const char *note, NoteKind kind);
 

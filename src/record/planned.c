@@ -1,5 +1,7 @@
 #include "record/planned.h"
 
+#include <string.h>
+
 #include "base/each.h"
 #include "base/text.h"
 #include "plan/schedule.h"
@@ -89,10 +91,18 @@ Planned *planned_find(const Record *record, const char *context, const char *con
     return g_hash_table_lookup(record->planned, key);
 }
 
+/* Whether FULL says all that PART does. A block may end before its worker has spoken or its programs are hashed. */
+static gboolean tells_no_less(const char *full, const char *part)
+{
+    if (full == part || !*part)
+        return TRUE;
+    return g_str_has_prefix(full, part) && g_str_has_prefix(full + strlen(part), ", program ");
+}
+
 static void settle(Series *series, const char *machine, const char *software)
 {
     series->id.machine = series->given.machine = machine;
-    if (*software)
+    if (*software && tells_no_less(software, series->id.software))
         series->id.software = series->given.software = series->versions = software;
 }
 
@@ -101,7 +111,7 @@ Series *planned_series(Record *record, Planned *planned, const char *machine, co
     for (guint i = planned->placed->len; i-- > 0;) {
         Series *series = planned->placed->pdata[i];
         const char *own = series->id.software;
-        if (series->id.machine == machine && (own == software || !*own || !*software)) {
+        if (series->id.machine == machine && (tells_no_less(own, software) || tells_no_less(software, own))) {
             settle(series, machine, software);
             return series;
         }

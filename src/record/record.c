@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "plan/resolve.h"
+#include "record/notes.h"
 #include "record/record_rows.h"
 
 static void describe(Record *record, const Node *manifest)
@@ -162,6 +163,15 @@ gboolean record_update(Record *record, gboolean *changed, GError **error)
     if (changed)
         *changed = before != 0;
     return record_rows_sort(record, error);
+}
+
+void record_tell_notes(Record *record)
+{
+    if (plan_compares(record->plan))
+        return;
+    g_autoptr(GPtrArray) lines = notes_for_people(record->declarations);
+    FOR_EACH (char, line, lines)
+        study_note(record->study, "%s", line);
 }
 
 const Progress *record_state(const Record *record)

@@ -48,6 +48,9 @@ gboolean record_update(Record *record, gboolean *changed, GError **error);
 /* The same for the events alone, which is enough to tell how a run ended. */
 gboolean record_update_events(Record *record, GError **error);
 
+/* Adds what its run noted for the user to the study's notes. A comparison tells that with its verdict instead. */
+void record_tell_notes(Record *record);
+
 /* The block that counts at this place in the plan, or NULL. */
 const Block *record_block(const Record *record, const BlockKey *place);
 

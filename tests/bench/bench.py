@@ -10,6 +10,7 @@ import bench_audit  # noqa: E402
 import bench_compare  # noqa: E402
 import bench_console  # noqa: E402
 import bench_harness  # noqa: E402
+import bench_python  # noqa: E402
 from harness import Home  # noqa: E402
 
 SECTIONS = {
@@ -26,6 +27,7 @@ SECTIONS = {
     "compare": bench_compare.spin,
     "stalls": bench_compare.stalls,
     "same": bench_compare.same_programs,
+    "python": bench_python.short_function,
     "programs": bench_compare.programs,
 }
 

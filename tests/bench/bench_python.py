@@ -10,8 +10,8 @@ import shutil
 import statistics
 import sys
 
-from bench_compare import TRIALS, percent
-from common import LOAD, background, cpus, output_of, show
+from bench_compare import TRIALS
+from common import idle_and_loaded, output_of, show
 
 MODEL = "ITEMS = (0,)\n\n\ndef run():\n    return sum(ITEMS)\n"
 TIMEIT = """\
@@ -48,7 +48,7 @@ def trial(home):
 
 def show_errors(what, errors):
     typical = statistics.median(errors)
-    within = percent(errors, lambda error: abs(error) <= TOLERANCE)
+    within = 100 * sum(abs(error) <= TOLERANCE for error in errors) / len(errors)
     note = f"{typical:+.1%}; {within:.3g}% of trials are within {TOLERANCE:.0%}"
     show(f"  {what}: away from timeit", 100 * abs(typical), "%", most=100 * TOLERANCE, note=note)
 
@@ -65,8 +65,5 @@ def contest(home):
 
 def short_function(home):
     home.write("tiny.py", MODEL)
-    print(" idle", flush=True)
-    contest(home)
-    print(" bursty load", flush=True)
-    with background([LOAD, "burst", 1, 10**5], cpus()):
+    for _ in idle_and_loaded():
         contest(home)

@@ -185,3 +185,45 @@ def test_a_program_that_changes_during_the_run_ends_it(home, line):
 def test_a_program_that_the_command_writes_is_its_output(home):
     home.write("made.sh", "")
     home.run("compare --fixed true 'date +%N | tee made.sh'")
+
+
+def python_comparison(home, source):
+    home.write("model.py", source)
+    return f"compare --python model.py --interpreter {sys.executable} --env SIDE=0 --env SIDE=1 --observations 2"
+
+
+def test_both_sides_are_timed_in_batches_of_one_size(home):
+    line = python_comparison(home, "import os\nN = 1 + 9 * int(os.environ['SIDE'])\ndef run(): sum(range(N))\n")
+    assert home.run(f"{line} --fixed -o r").stdout.count("mean of a batch") == 1
+    (repeats,) = {int(row["repeats"]) for row in home.rows("r")}
+    assert repeats > 1
+    assert "throughput" not in home.run("claim r").stdout
+
+
+def test_a_prepare_step_comes_before_every_call_of_a_function(home):
+    line = python_comparison(home, "import os\ndef run(): os.remove('made')\n")
+    home.run(f"{line} --fixed --prepare 'touch made'")
+    home.run(f"run model.py --interpreter {sys.executable} --condition fast --executions 1 --prepare 'touch made'")
+
+
+def test_same_output_sees_all_of_a_large_result(home):
+    source = "import os\nBIG = [0] * 100000\nBIG[54321] = os.environ['SIDE']\ndef run(): return BIG\n"
+    assert "differ" in home.run(f"{python_comparison(home, source)} --fixed --same-output", status=1).stdout
+
+
+def test_a_comparison_is_not_resumed_on_other_versions(home):
+    def install(version):
+        home.write("versions", version)
+
+    home.write(
+        "worker",
+        """\
+        printf 'ready\\tversions=%s\\n' "$(cat versions)" >&4
+        while read -r _ <&3; do printf 'done\\twall_ns=5\\tcpu_ns=5\\n' >&4; done
+        """,
+    )
+    home.conf("scenarios/own", "worker: sh worker")
+    install("library 1")
+    home.run("compare own own --observations 1 -o r")
+    install("library 2")
+    assert "is now 'library 2'" in home.refused("compare --resume r --yes --max-time 1h")

@@ -181,10 +181,12 @@ class Observer:
             calls.append(self._call())
         return min(calls[1:], key=lambda call: call.timing.wall)
 
-    def look(self) -> Fields:
+    def look(self, one_call: bool) -> Fields:
         """The hash of the whole of the first output, the batch that suits warm calls, and their time."""
         first_look = not self._whole
         call = self._call(hash_whole=first_look)
+        if one_call:
+            return {**self._answer_with_call(call, 0), **self._whole, "batch": 1}
         if first_look:
             call = self._warm_call(call)
         self._consider_batches(call)

@@ -48,10 +48,10 @@ class Runner:
         for line in self._requests:
             request = dict(field.split("=", 1) for field in line.rstrip("\n").split("\t")[1:])
             try:
+                count = max(int(request["batch"]), 1) if "batch" in request else None
                 if "look" in request:
-                    fields = {**observer.look(), **workload.imports(), **gpu.notes(workload.file)}
+                    fields = {**observer.look(one_call=count == 1), **workload.imports(), **gpu.notes(workload.file)}
                 else:
-                    count = max(int(request["batch"]), 1) if "batch" in request else None
                     fields = observer.observe(count, int(request.get("at_least_ns", 0)))
                 self.send("done", fields)
             except Exception as error:
