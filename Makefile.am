@@ -169,6 +169,12 @@ EXTRA_DIST += \
     tests/fixtures/format-1/manifest.yaml \
     tests/fixtures/format-1-fixed/attempts.csv tests/fixtures/format-1-fixed/blocks.csv \
     tests/fixtures/format-1-fixed/events.csv tests/fixtures/format-1-fixed/manifest.yaml \
+    tests/fixtures/format-1-sequential/attempts.csv tests/fixtures/format-1-sequential/blocks.csv \
+    tests/fixtures/format-1-sequential/events.csv tests/fixtures/format-1-sequential/manifest.yaml \
+    tests/fixtures/format-1-stopped-comparison/attempts.csv tests/fixtures/format-1-stopped-comparison/blocks.csv \
+    tests/fixtures/format-1-stopped-comparison/events.csv tests/fixtures/format-1-stopped-comparison/manifest.yaml \
+    tests/fixtures/format-1-stopped-run/attempts.csv tests/fixtures/format-1-stopped-run/blocks.csv \
+    tests/fixtures/format-1-stopped-run/events.csv tests/fixtures/format-1-stopped-run/manifest.yaml \
     tests/fixtures/oracle/archives-tar-zip.json tests/fixtures/oracle/awkward-claims.csv \
     tests/fixtures/oracle/awkward-dispersion.csv tests/fixtures/oracle/awkward-exceedance.csv \
     tests/fixtures/oracle/awkward-ordering.csv tests/fixtures/oracle/order-effect-a-b.json \

@@ -286,7 +286,7 @@ static void report_end(Measuring *block, double throttled_before)
     g_autofree char *versions = versions_of(block);
     block->report.outcome = block->result.outcome;
     block->report.reason = block->result.reason;
-    block->report.throttled = machine_throttled(block->runner->throttle_file) - throttled_before;
+    block->report.throttled = machine_throttled(block->runner->throttle_files) - throttled_before;
     block->report.versions = versions;
     if (ready) {
         block->report.effective_threads = reply_number(ready, "threads");
@@ -314,7 +314,7 @@ BlockResult block_measure(Runner *runner, const BlockJob *job)
     };
     block.result.started = write_block(&block);
     block.report.attempts = 0;
-    double throttled = machine_throttled(runner->throttle_file);
+    double throttled = machine_throttled(runner->throttle_files);
     provenance_find_programs(job->provenance, planned->configuration);
     if (get_ready(&block))
         measure_observations(&block);

@@ -15,7 +15,7 @@ typedef struct {
     GHashTable *done;  /* the stream's key of each block that is measured already, to its estimate as text */
     GHashTable *known; /* what earlier passes declared, by subject */
     char *hardware, *thermometer;
-    GStrv throttle_file; /* one for each cgroup with a quota */
+    GStrv throttle_files; /* one for each cgroup with a quota */
     cpu_set_t cpus;
     int usable_cpus; /* as many of those as a quota leaves */
     Descendants *descendants;

@@ -56,7 +56,7 @@ static gboolean enter_context(Runner *runner, GError **error)
                         g_strerror(errno));
     runner->hardware = machine_hardware();
     runner->thermometer = probe_find_thermometer();
-    runner->throttle_file = cgroup_throttle_files();
+    runner->throttle_files = cgroup_throttle_files();
     runner->usable_cpus = machine_usable_cpus();
     runner->descendants = descendants_new();
     runner->meter = runner->plan->energy.on ? meter_open(error) : NULL;
@@ -121,7 +121,7 @@ gboolean serve(void)
     meter_free(runner.meter);
     g_free(runner.hardware);
     g_free(runner.thermometer);
-    g_strfreev(runner.throttle_file);
+    g_strfreev(runner.throttle_files);
     descendants_free(runner.descendants);
     return TRUE;
 }

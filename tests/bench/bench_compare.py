@@ -116,7 +116,7 @@ def prose():
 def same_programs(home):
     """gzip, and a Python script that counts words, each against itself."""
     (home / "text").write_bytes(prose()[:180000])
-    home.write("count.py", "from collections import Counter\nprint(Counter(open('text').read().split()).most_common(3))\n")
+    home.write("count.py", "from collections import Counter\nprint(len(Counter(open('text').read().split())))\n")
     for name, command in (("gzip", "gzip -c text"), ("a Python script", f"{sys.executable} count.py")):
         print(f" {name}", flush=True)
         for _ in idle_and_loaded():

@@ -114,6 +114,41 @@ def test_format_1_always_opens(home):
     assert home.json("compare --from", FIXTURES / "format-1-fixed")["comparisons"][0]["verdict"] == "faster"
 
 
+def test_a_sequential_comparison_of_format_1_keeps_its_figures(home):
+    (pair,) = home.json("compare --from", FIXTURES / "format-1-sequential")["comparisons"]
+    assert (pair["verdict"], pair["blocks"]) == ("faster", 24)
+    assert [pair[key] for key in ("estimate", "low", "high", "total_ratio")] == pytest.approx(
+        [0.5743759156531034, 0.5482831085500174, 0.6308912421428775, 0.6017822096154748], rel=1e-12
+    )
+
+
+def as_if_made_here(home, fixture):
+    """Copies a record to r, and gives it this machine's hardware and libraries."""
+    home.run(f"run mlp-infer-1 {SMALL} -o here")
+    shutil.copytree(FIXTURES / fixture, home / "r")
+    (home / "r").chmod(0o755)
+    ours = home.blocks_done("here")[0]
+    swaps = {row[key]: ours[key] for row in home.blocks_done("r") for key in ("machine", "versions") if row[key]}
+    for path in (home / "r").iterdir():
+        text = path.read_text()
+        for theirs, own in swaps.items():
+            text = text.replace(theirs, own)
+        home.write(f"r/{path.name}", text)
+
+
+def test_a_stopped_run_of_format_1_resumes(home):
+    as_if_made_here(home, "format-1-stopped-run")
+    home.run("run --resume r --yes")
+    assert [(row["blocks"], row["accepted"]) for row in home.table("coverage", "r")] == [(12, 84)] * 2
+
+
+def test_a_stopped_comparison_of_format_1_resumes(home):
+    as_if_made_here(home, "format-1-stopped-comparison")
+    assert home.json("compare --from r", status=1)["comparisons"][0]["blocks"] == 12
+    (pair,) = home.json("run --resume r --yes")["comparisons"]
+    assert pair["verdict"] == "faster" and pair["blocks"] > 12
+
+
 @pytest.mark.parametrize(
     "file,old,new,message",
     [

@@ -34,9 +34,10 @@ static char *running_headline(const Comparison *comparison, const Pair *pair)
     const Evidence *evidence = &pair->evidence;
     if (!isfinite(evidence->low))
         return g_strdup("There are too few blocks for an interval yet.");
-    return g_strdup_printf("So far: %s against %s is %s (%s to %s).", pair->labels[1], pair->labels[0],
+    return g_strdup_printf("So far: %s against %s is %s (%s to %s), and %s in total.", pair->labels[1], pair->labels[0],
                            format_value(UNIT_CHANGE, evidence->median).s, format_value(UNIT_CHANGE, evidence->low).s,
-                           format_value(UNIT_CHANGE, evidence->high).s);
+                           format_value(UNIT_CHANGE, evidence->high).s,
+                           format_value(UNIT_CHANGE, evidence->total.change).s);
 }
 
 static void *make_picture(const Question *question)
