@@ -94,13 +94,14 @@ noisefloor_command_LDFLAGS = -Wl,-z,now
 PYTHON_WORKER = \
     kernels/python/worker.py \
     kernels/python/children/noisefloor_model.py \
-    kernels/python/noisefloor_worker/__init__.py kernels/python/noisefloor_worker/clocks.py \
-    kernels/python/noisefloor_worker/covariates.py kernels/python/noisefloor_worker/descendants.py \
-    kernels/python/noisefloor_worker/digest.py kernels/python/noisefloor_worker/event_loop.py \
-    kernels/python/noisefloor_worker/frameworks.py kernels/python/noisefloor_worker/gpu.py \
-    kernels/python/noisefloor_worker/observer.py kernels/python/noisefloor_worker/pending.py \
-    kernels/python/noisefloor_worker/protocol.py kernels/python/noisefloor_worker/summary.py \
-    kernels/python/noisefloor_worker/timing.py kernels/python/noisefloor_worker/workload.py \
+    kernels/python/noisefloor_worker/__init__.py kernels/python/noisefloor_worker/background.py \
+    kernels/python/noisefloor_worker/clocks.py kernels/python/noisefloor_worker/covariates.py \
+    kernels/python/noisefloor_worker/descendants.py kernels/python/noisefloor_worker/digest.py \
+    kernels/python/noisefloor_worker/event_loop.py kernels/python/noisefloor_worker/frameworks.py \
+    kernels/python/noisefloor_worker/gpu.py kernels/python/noisefloor_worker/observer.py \
+    kernels/python/noisefloor_worker/pending.py kernels/python/noisefloor_worker/protocol.py \
+    kernels/python/noisefloor_worker/summary.py kernels/python/noisefloor_worker/timing.py \
+    kernels/python/noisefloor_worker/workload.py \
     kernels/python/noisefloor_worker/scenarios/__init__.py \
     kernels/python/noisefloor_worker/scenarios/keras_network.py \
     kernels/python/noisefloor_worker/scenarios/numpy_matmul.py \

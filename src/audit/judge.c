@@ -107,6 +107,10 @@ static Doubt find_doubt(const Comparison *comparison, Evidence evidence, double 
         return DOUBT_BLOCKS;
     if (would_answer(comparison, &evidence, INFINITY))
         return DOUBT_STALLS;
+    double total = evidence.total.change;
+    gboolean stalled = evidence.stalls[SIDE_A].count > 0 || evidence.stalls[SIDE_B].count > 0;
+    if (stalled && (total > evidence.high + comparison->rule.margin || total < evidence.low - comparison->rule.margin))
+        return DOUBT_TOTAL;
     evidence.total.change = evidence.median;
     return would_answer(comparison, &evidence, INFINITY) ? DOUBT_TOTAL : DOUBT_NOISE;
 }

@@ -7,7 +7,7 @@
 
 /* A margin wider than this would accept a difference that anyone would notice, so it is never advised. */
 static const double WIDEST_ADVISED_MARGIN = 0.1;
-static const double MOST_ADVISED_BLOCKS = 1e6;
+static const double MOST_ADVISED_SECONDS = 3600;
 
 /* Starts a line about PAIR, with its group if it is one of a suite. */
 static void start_line(GString *text, const Pair *pair)
@@ -46,7 +46,7 @@ static void add_sequential_cure(GString *text, const Comparison *comparison, con
     double seconds = ceil(1.2 * blocks * block_seconds(pair)) * comparison->rounds->len;
     double widest = fmax(fmax(-evidence->low, evidence->high), fabs(evidence->total.change));
     double margin = ceil(widest * 100 + 0.5) / 100;
-    if (blocks > (double)evidence->blocks && blocks < MOST_ADVISED_BLOCKS && seconds > 0)
+    if (blocks > (double)evidence->blocks && seconds > 0 && seconds <= MOST_ADVISED_SECONDS)
         g_string_append_printf(text, " About %s may settle it: try --max-time %.0fs.",
                                format_counted(ceil(blocks), "block").s, seconds);
     else if (evidence->k > 0 && pair->doubt == DOUBT_NOISE && margin <= WIDEST_ADVISED_MARGIN)

@@ -74,7 +74,7 @@ Short format_seconds(double seconds)
 {
     if (!isfinite(seconds))
         return (Short){"-"};
-    if (seconds > 0 && seconds < 1)
+    if (seconds > 0 && seconds < 0.9995)
         return format_short("%.3g ms", seconds * 1e3);
     if (seconds < 100)
         return format_short("%.2g s", MIN(seconds, 99));

@@ -11,6 +11,8 @@
 #include "stats/rule.h"
 #include "stats/summary.h"
 
+static const double NOTABLE_SHARE = 0.1;
+
 /* One group of variants. */
 typedef struct {
     Runner *runner;
@@ -148,21 +150,30 @@ static gboolean measure_rounds(Group *group, GError **error)
     return TRUE;
 }
 
-/* The cap ends a sequential design in good order, unless the run that it cut off was never going to finish. */
+/* Whether a run that was cut off after LASTED seconds cannot be left out: it hung, or it is a stall unlike any
+ * before it, and large enough to change the total. */
+static gboolean has_hung(const Group *group, Summary finished, double lasted)
+{
+    if (finished.n == 0 || lasted >= group->runner->plan->compare.hang * finished.median)
+        return TRUE;
+    return lasted > group->rule.stall * finished.median && lasted > 2 * finished.max &&
+           lasted > NOTABLE_SHARE * finished.mean * (double)finished.n;
+}
+
+/* The cap ends a sequential design in good order, unless it cut off a run that hung. */
 static gboolean judge_cap(const Group *group, GError **error)
 {
     const Runner *runner = group->runner;
     for (const Variant *variant = group->variants; variant < group->variants + group->count; variant++) {
-        const GArray *finished = variant->run_seconds;
+        const Scenario *scenario = variant->configuration.scenario;
+        Summary finished = summary_of(doubles_of(variant->run_seconds), variant->run_seconds->len);
         double lasted = runner->deadline - variant->run_started;
-        if (isnan(lasted))
+        if (isnan(lasted) || !has_hung(group, finished, lasted))
             continue;
-        double usual = finished->len ? summary_median(doubles_of(finished), finished->len) : 0;
-        if (finished->len == 0 || lasted >= runner->plan->compare.hang * usual)
-            return fail_run(error, "'%s' timed out: --max-time ran out %s into a run, %s%s",
-                            variant->configuration.scenario->name, format_seconds(MAX(lasted, 0)).s,
-                            finished->len ? "where it usually takes " : "before it had finished one",
-                            finished->len ? format_seconds(usual).s : "");
+        return fail_run(error, "'%s' timed out: --max-time ran out %s into a run%s, %s%s", scenario->name,
+                        format_seconds(MAX(lasted, 0)).s, scenario->setup || scenario->prepare ? " or its steps" : "",
+                        finished.n ? "where it usually takes " : "before it had finished one",
+                        finished.n ? format_seconds(finished.median).s : "");
     }
     if (runner->plan->compare.orders)
         g_set_error(error, NOISEFLOOR_ERROR, ERROR_STOPPED, "--max-time ran out");
@@ -177,12 +188,29 @@ static gboolean clean_up(Group *group, GError **error)
     return TRUE;
 }
 
+static void start_clock(Group *group)
+{
+    group->began = link_clock(group->runner->link);
+    group->runner->deadline = group->rule.max_time > 0 ? group->began + group->rule.max_time : INFINITY;
+}
+
+/* Set-up steps are not measuring, so they do not use up the cap; but each may take no longer than it. */
+static gboolean set_up(Group *group, GError **error)
+{
+    for (guint i = 0; i < group->count; i++) {
+        start_clock(group);
+        if (!variant_set_up(&group->variants[i], group->runner, error))
+            return FALSE;
+    }
+    start_clock(group);
+    return TRUE;
+}
+
 static gboolean measure_group(Group *group, GError **error)
 {
     Runner *runner = group->runner;
-    group->began = link_clock(runner->link);
-    runner->deadline = group->rule.max_time > 0 ? group->began + group->rule.max_time : INFINITY;
-    gboolean fine = warm_up_variants(runner, group->provenance, group->variants, group->count, error);
+    gboolean fine =
+        set_up(group, error) && warm_up_variants(runner, group->provenance, group->variants, group->count, error);
     if (fine) {
         announce_duration(group);
         fine = measure_rounds(group, error);

@@ -3,5 +3,6 @@
 
 #include "plan/schedule.h"
 
-/* The paths of the executables and scripts that its command names, or of its Python file, as far as they exist. */
+/* The paths of its Python file; or of the executables, scripts and redirected input that its command names, also
+ * through a short shell script, as far as they exist. */
 GStrv programs_of(const Plan *plan, const Context *context, Configuration configuration);

@@ -211,6 +211,19 @@ gboolean provenance_check(Provenance *provenance, const Scenario *scenario, GErr
     return TRUE;
 }
 
+static void note_scenario(Provenance *provenance, NoteKind kind, const Scenario *scenario, const char *key,
+                          const char *text)
+{
+    g_autofree char *subject = note_subject(kind, scenario->name);
+    g_autofree char *value = note_value(text);
+    note_once(provenance, subject, key, value);
+}
+
+void provenance_tell(Provenance *provenance, const Scenario *scenario, const char *key, const char *sentence)
+{
+    note_scenario(provenance, NOTE_WORKER, scenario, key, sentence);
+}
+
 static int kind_of_field(const char *key)
 {
     if (g_str_equal(key, "left"))
@@ -225,11 +238,8 @@ void provenance_take_notes(Provenance *provenance, const Scenario *scenario, con
     for (char **field = reply->words + 1; *field; field++) {
         g_auto(GStrv) pair = g_strsplit(*field, "=", 2);
         int kind = kind_of_field(pair[0]);
-        if (kind < 0)
-            continue;
-        g_autofree char *subject = note_subject(kind, scenario->name);
-        g_autofree char *value = note_value(pair[1]);
-        note_once(provenance, subject, pair[0], value);
+        if (kind >= 0)
+            note_scenario(provenance, kind, scenario, pair[0], pair[1]);
     }
 }
 

@@ -38,6 +38,9 @@ const char *provenance_version(const Provenance *provenance, const Scenario *sce
 /* FALSE if a declared input, or one of the scenario's programs, no longer has its hash. */
 gboolean provenance_check(Provenance *provenance, const Scenario *scenario, GError **error);
 
+/* Records a sentence for the user, unless the scenario has had one under this KEY. */
+void provenance_tell(Provenance *provenance, const Scenario *scenario, const char *key, const char *sentence);
+
 /* Records what a reply says of the output, of processes that were left, or to the user; each once for a scenario. */
 void provenance_take_notes(Provenance *provenance, const Scenario *scenario, const Reply *reply);
 

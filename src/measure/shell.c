@@ -7,9 +7,11 @@
 
 /* pipefail would fail `yes | head`, and change what runs after `a | b &&`. 141 is death by SIGPIPE. */
 #define CHECK_STAGES                                                                                                   \
-    "noisefloor_stages() { while (($# > 1)); do (($1 == 0 || $1 == 141)) || { trap - DEBUG EXIT; "                     \
-    "echo '(a stage of the pipeline failed; to allow that, write it as (STAGE || true))' >&2; exit $1; }; "            \
-    "shift; done; }; trap 'noisefloor_stages \"${PIPESTATUS[@]}\"' "
+    "noisefloor_stages() { local count=$#; while (($# > 1)); do "                                                      \
+    "(($1 == 0 || $1 == 141)) || { trap - DEBUG EXIT; "                                                                \
+    "echo \"(stage $((count - $# + 1)) of the pipeline failed; to allow that, write (STAGE || true))\" >&2; "          \
+    "exit $1; }; shift; done; }; "                                                                                     \
+    "trap 'noisefloor_stages \"${PIPESTATUS[@]}\"' "
 
 static gboolean has_pipe(const char *command)
 {
@@ -19,7 +21,8 @@ static gboolean has_pipe(const char *command)
 gboolean shell_needs_bash(const char *command)
 {
     static const char BASH_SYNTAX[] = "&>|>&\\s*[^\\s\\d-]|\\[\\[|(?<!\\$)\\(\\(|[<>]\\(|<<<|\\$'|\\$\\{?RANDOM|"
-                                      "\\{\\w+\\.\\.\\w+|\\{[^\\s{}]*,[^\\s{}]*\\}|\\bsource\\s";
+                                      "\\{\\w+\\.\\.\\w+|\\{[^\\s{}]*,[^\\s{}]*\\}|\\bsource\\s|"
+                                      "\\becho\\s+-n?e|\\bprintf\\s.*\\\\x|\\$\\[";
     return has_pipe(command) || g_regex_match_simple(BASH_SYNTAX, command, 0, 0);
 }
 
@@ -60,4 +63,18 @@ char *shell_complaint(const GString *errors)
             return g_steal_pointer(&message);
     }
     return NULL;
+}
+
+char *shell_missing_program(const GString *errors)
+{
+    if (!memmem(errors->str, errors->len, "not found", strlen("not found")) &&
+        !memmem(errors->str, errors->len, "No such file", strlen("No such file")))
+        return NULL;
+    g_autoptr(GRegex) message =
+        g_regex_new("^\\S+: (line )?\\d+: \\S+: (not found|command not found|No such file or directory)$",
+                    G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match_full(message, errors->str, (gssize)errors->len, 0, 0, &match, NULL))
+        return NULL;
+    return g_match_info_fetch(match, 0);
 }

@@ -11,3 +11,6 @@ GStrv shell_arguments(const char *command, gboolean bash);
 
 /* The first whole line of ERRORS in which the shell says that it could not do something, or NULL. */
 char *shell_complaint(const GString *errors);
+
+/* The first line of ERRORS in which any shell, such as a script's, says that it did not find a program; or NULL. */
+char *shell_missing_program(const GString *errors);

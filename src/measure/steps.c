@@ -7,6 +7,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "measure/launch.h"
+#include "measure/programs.h"
+#include "measure/watched.h"
 #include "measure/worker.h"
 
 /* The step as it would run: the same text does other work under other variables. NULL if there is no step. */
@@ -52,11 +54,11 @@ static gboolean refuse_shared(const Scenario *first, const Scenario *second, con
                           "could overwrite the other's work. Give each a folder of its own with --dir; or if the step "
                           "does not use the variables, set them in the commands, as in 'NAME=1 ./program'",
                           first->name, second->name, name);
-    return fail_input(error,
-                      "'%s' and '%s' have different --%s steps in one folder, so the last could overwrite the other's "
-                      "work. Give each a folder of its own with --dir; or make two differently named programs in one "
-                      "step; or use --prepare, which runs before every observation",
-                      first->name, second->name, name);
+    return fail_input(
+        error,
+        "'%s' and '%s' have different --%s steps in one folder, so the last could overwrite the other's "
+        "work. Give each a folder of its own with --dir, or make two differently named programs in one step",
+        first->name, second->name, name);
 }
 
 /* A compared command's set-up runs once, as a build does. Any other runs before each block. */
@@ -97,18 +99,68 @@ gboolean steps_check(const Plan *plan, const Context *context, GError **error)
            (check_step(plan, context, FALSE, TRUE, error) && check_step(plan, context, TRUE, TRUE, error));
 }
 
+/* Scenarios with the same key share one run of their build. */
+static char *build_key(const Runner *runner, const Scenario *scenario)
+{
+    g_autofree char *folder = real_folder(runner->plan, runner->context, scenario);
+    g_autofree char *identity = step_identity(scenario, scenario->build);
+    return g_strjoin("\n", folder, identity, NULL);
+}
+
+static GStrv built_programs(const Runner *runner, const Scenario *scenario)
+{
+    if (!scenario->build)
+        return g_new0(char *, 1);
+    return programs_of(runner->plan, runner->context, (Configuration){scenario, scenario->threads});
+}
+
+/* The WatchedFile of each program that is there before the builds, by its path. */
+static GHashTable *look_before_builds(const Runner *runner)
+{
+    GHashTable *before = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)watched_free);
+    FOR_EACH (Scenario, scenario, runner->plan->scenarios) {
+        g_auto(GStrv) paths = built_programs(runner, scenario);
+        for (char **path = paths; *path; path++)
+            g_hash_table_insert(before, g_strdup(*path), watched_new(*path));
+    }
+    return before;
+}
+
+/* Builds in separate folders may still install into one place. */
+static gboolean check_built_apart(const Runner *runner, GHashTable *before, GError **error)
+{
+    g_autoptr(GHashTable) users = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (Scenario, scenario, runner->plan->scenarios) {
+        g_auto(GStrv) paths = built_programs(runner, scenario);
+        for (char **path = paths; *path; path++) {
+            const WatchedFile *earlier = g_hash_table_lookup(before, *path);
+            char real[PATH_MAX];
+            if ((earlier && !watched_touched(earlier)) || !realpath(*path, real))
+                continue;
+            const Scenario *other = g_hash_table_lookup(users, real);
+            g_hash_table_insert(users, g_strdup(real), scenario);
+            g_autofree char *ours = build_key(runner, scenario);
+            g_autofree char *theirs = other ? build_key(runner, other) : NULL;
+            if (theirs && !g_str_equal(ours, theirs))
+                return fail_run(error,
+                                "'%s' and '%s' have builds of their own, but both run %s, which only one of them can "
+                                "have made; build each into a place of its own",
+                                other->name, scenario->name, real);
+        }
+    }
+    return TRUE;
+}
+
 gboolean steps_build(Runner *runner, GError **error)
 {
     if (runner->plan->built && runner->pass <= 1)
         return TRUE;
+    g_autoptr(GHashTable) before = look_before_builds(runner);
     g_autoptr(GHashTable) built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH (Scenario, scenario, runner->plan->scenarios) {
-        if (!scenario->build)
+        if (!scenario->build || !g_hash_table_add(built, build_key(runner, scenario)))
             continue;
         g_autoptr(Worker) worker = worker_new(runner, (Configuration){scenario, scenario->threads});
-        g_autofree char *identity = step_identity(scenario, scenario->build);
-        if (!g_hash_table_add(built, g_strjoin("\n", worker->folder, identity, NULL)))
-            continue;
         runner_event(runner, EVENT_WAITING, "building %s", scenario->name);
         if (!worker_step(worker, "build", scenario->build, INFINITY, error)) {
             g_prefix_error(error, "'%s': ", scenario->name);
@@ -116,5 +168,5 @@ gboolean steps_build(Runner *runner, GError **error)
         }
         runner_event(runner, EVENT_CONTINUED, "%s", "");
     }
-    return TRUE;
+    return check_built_apart(runner, before, error);
 }

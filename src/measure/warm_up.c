@@ -1,6 +1,7 @@
 #include "measure/warm_up.h"
 
 #include "base/doubles.h"
+#include "base/text.h"
 #include "measure/observe.h"
 
 /* One count serves both sides unless it would make a batch of the slower one longer than this. */
@@ -46,12 +47,14 @@ static double operation_ns(const Reply *reply)
     return fmax(reply_number(reply, "wall_ns"), 0) / fmax(reply_number(reply, "repeats"), 1);
 }
 
-static gboolean set_up_command(Runner *runner, Variant *variant, GError **error)
+gboolean variant_set_up(Variant *variant, Runner *runner, GError **error)
 {
+    if (!variant->configuration.scenario->command)
+        return TRUE;
     variant->kept = worker_new(runner, variant->configuration);
     variant_start_run(variant, runner);
     if (!worker_start(variant->kept, observe_start_limit(variant->configuration.scenario, condition_of(runner)), error))
-        return FALSE;
+        return variant_blame(variant, error);
     variant->run_started = NAN;
     return TRUE;
 }
@@ -114,6 +117,22 @@ static void share_batch(Variant *variants, guint count, double slowest_ns)
             variants[i].batch = largest;
 }
 
+/* A script goes on after a part of it fails, and all that shows is a message that the other side lacks. */
+static void note_lone_errors(Provenance *provenance, const Variant *variants, guint count)
+{
+    gboolean any_silent = FALSE;
+    for (guint i = 0; i < count; i++)
+        any_silent = any_silent || (variants[i].kept && variants[i].kept->error_tail->len == 0);
+    for (guint i = 0; any_silent && i < count; i++) {
+        const GString *said = variants[i].kept ? variants[i].kept->error_tail : NULL;
+        g_autofree char *excerpt = said ? text_excerpt(said->str, said->len) : NULL;
+        if (!excerpt || !*excerpt)
+            continue;
+        g_autofree char *sentence = g_strconcat("It wrote to standard error, unlike the other side: ", excerpt, NULL);
+        provenance_tell(provenance, variants[i].configuration.scenario, "errors", sentence);
+    }
+}
+
 static gboolean run_untimed(Runner *runner, Provenance *provenance, Variant *variants, guint count, GError **error)
 {
     g_autoptr(Reply) first_look = NULL;
@@ -136,14 +155,12 @@ static gboolean run_untimed(Runner *runner, Provenance *provenance, Variant *var
             first_look = g_steal_pointer(&look);
     }
     share_batch(variants, count, slowest_ns);
+    note_lone_errors(provenance, variants, count);
     return TRUE;
 }
 
 gboolean warm_up_variants(Runner *runner, Provenance *provenance, Variant *variants, guint count, GError **error)
 {
-    for (guint i = 0; i < count; i++)
-        if (variants[i].configuration.scenario->command && !set_up_command(runner, &variants[i], error))
-            return variant_blame(&variants[i], error);
     for (guint i = 0; i < count; i++) {
         if (!provenance_declare_inputs(provenance, variants[i].configuration.scenario, error))
             return FALSE;

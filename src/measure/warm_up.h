@@ -22,4 +22,8 @@ void variant_finish_run(Variant *variant, const Runner *runner);
 /* Puts the variant's name before ERROR, and returns FALSE. */
 gboolean variant_blame(const Variant *variant, GError **error);
 
+/* Runs a command's set-up step, and starts its lasting worker. Any other variant is set up for each block. */
+gboolean variant_set_up(Variant *variant, Runner *runner, GError **error);
+
+/* Runs each variant untimed, once all are set up. */
 gboolean warm_up_variants(Runner *runner, Provenance *provenance, Variant *variants, guint count, GError **error);

@@ -48,6 +48,8 @@ static void drain(Worker *worker)
     stream_receive(worker->errors[0], tail);
     if (!worker->complaint)
         worker->complaint = shell_complaint(tail);
+    if (!worker->complaint && worker->running_command)
+        worker->complaint = shell_missing_program(tail);
     g_string_erase(tail, 0, MAX((gssize)tail->len - ERROR_TAIL_BYTES, 0));
 }
 
@@ -60,9 +62,8 @@ static void forget_errors(Worker *worker)
 /* A shell goes on after a command that it could not run, and may well exit with 0. */
 static gboolean check_complaint(Worker *worker, GError **error)
 {
-    drain(worker);
     g_autofree char *said = worker->complaint ? text_excerpt(worker->complaint, strlen(worker->complaint)) : NULL;
-    return !said || fail_run(error, "the shell could not run a part of it: %s", said);
+    return !said || fail_run(error, "a shell could not run a part of it: %s", said);
 }
 
 /* Waits for DESCRIPTOR, which may be -1, or for a child's change of state. TRUE if DESCRIPTOR is ready. */
@@ -170,6 +171,7 @@ gboolean worker_step(Worker *worker, const char *step, const char *command, doub
         fine = fail_with_excerpt(worker, ERROR_RUN, end, error);
     }
     worker->step_group = process;
+    drain(worker);
     fine = fine && check_complaint(worker, error);
     if (!fine)
         g_prefix_error(error, "its %s step failed: ", step);
@@ -278,12 +280,14 @@ Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **e
         fail_run(error, "the worker does not read its requests");
         return NULL;
     }
+    worker->running_command = scenario->command != NULL;
     g_autoptr(Reply) reply = await_reply(worker, REPLY_DONE, seconds, error);
-    if (worker->digest)
+    if (scenario->command)
         drain(worker);
+    worker->running_command = FALSE;
     if (scenario->prepare)
         end_step_group(worker);
-    if (reply && scenario->shell && !check_complaint(worker, error))
+    if (reply && scenario->command && !check_complaint(worker, error))
         return NULL;
     return g_steal_pointer(&reply);
 }

@@ -23,7 +23,7 @@ typedef struct {
     Reply *ready;
     char *output_hash;     /* of a command, from its untimed run */
     gboolean output_stale; /* that run left its output file as it was */
-    gboolean set_up, cleaning_up;
+    gboolean set_up, cleaning_up, running_command;
 } Worker;
 
 /* Starts no process yet. */

@@ -11,7 +11,7 @@ typedef enum {
     NOTE_SOFTWARE, /* the versions that a scenario's worker reports */
     NOTE_OUTPUT,   /* the hash of all of a scenario's output */
     NOTE_LEFT,     /* what a command left running: the seconds until it ended, or idle or busy if it did not */
-    NOTE_WORKER,   /* a sentence that a scenario's worker has for the user */
+    NOTE_WORKER,   /* a sentence about a scenario, for the user */
 } NoteKind;
 
 /* "KIND NAME", cleaned. NAME may be NULL. */

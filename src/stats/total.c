@@ -31,12 +31,12 @@ static gboolean rejects(const Totals *totals, double ratio, double alpha)
     double sum = totals->b - ratio * totals->a;
     double squares = fmax(totals->bb - 2 * ratio * totals->ab + ratio * ratio * totals->aa, 0);
     double wealth = 0;
-    double count = G_N_ELEMENTS(MIXED_VARIANCES);
-    for (size_t i = 0; i < G_N_ELEMENTS(MIXED_VARIANCES); i++) {
+    size_t count = G_N_ELEMENTS(MIXED_VARIANCES);
+    for (size_t i = 0; i < count; i++) {
         double variance = squares + MIXED_VARIANCES[i];
-        wealth += sqrt(MIXED_VARIANCES[i] / variance) * exp(sum * sum / (2 * variance)) / count;
+        wealth += sqrt(MIXED_VARIANCES[i] / variance) * exp(sum * sum / (2 * variance));
     }
-    return wealth >= 1 / alpha;
+    return wealth / (double)count >= 1 / alpha;
 }
 
 /* The nearest rejected ratio above the observed one if DIRECTION is 1, or below it if -1.

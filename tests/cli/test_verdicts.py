@@ -108,9 +108,8 @@ def test_a_run_that_hangs_under_the_cap_is_a_timeout(home, terms):
 
 
 def test_a_later_run_that_hangs_under_the_cap_is_a_timeout(home):
-    home.conf("method", "compare: {hang: 5}")
     home.write("hangs", "echo >> count; [ $(wc -l < count) -lt 12 ] || sleep 1000")
-    assert "where it usually takes" in home.run("compare true 'sh hangs' --max-time 4s", status=1).stdout
+    assert "where it usually takes" in home.run("compare true 'sh hangs' --max-time 3s", status=1).stdout
 
 
 def test_a_cap_that_leaves_no_interval_fails_a_requirement(home):
@@ -167,3 +166,12 @@ def test_a_resume_with_a_cap_goes_on_for_that_much_longer(home):
 def test_same_output_fails_when_there_is_none_to_compare(home):
     shutil.copy(FIXTURES / "two-variants.csv", home / "p.csv")
     assert "No output" in home.run("compare --from p.csv --same-output", status=1).stdout
+
+
+def test_a_run_that_the_cap_cuts_off_is_not_left_out_if_it_would_change_the_total(home):
+    home.write("hangs", "echo >> count; [ $(wc -l < count) -lt 12 ] || sleep 1000; sleep 0.06")
+    assert "timed out" in home.run(f"compare 'sleep 0.1' 'sh hangs' {GUARD} --max-time 5s", status=1).stdout
+
+
+def test_set_up_steps_do_not_use_up_the_cap(home):
+    assert home.json("compare true true --setup 'sleep 1' --max-time 1.9s")["comparisons"][0]["blocks"] > 0

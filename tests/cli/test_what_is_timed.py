@@ -26,9 +26,9 @@ def test_redirecting_both_streams_does_not_background_a_command(home, redirectio
     assert min(float(row["wall_ns"]) for row in home.rows("r")) >= 5e7
 
 
-def test_a_range_in_braces_is_expanded(home):
-    home.run(f"run {SMALL}", "for i in {1..3}; do echo $i; done > counted")
-    assert lines_in(home, "counted") == 3
+def test_the_syntax_of_bash_means_what_it_does_there(home):
+    home.run(f"run {SMALL}", "for i in {1..3}; do echo $i; done > counted", "echo -e 'a' > echoed")
+    assert lines_in(home, "counted") == 3 and (home / "echoed").read_text() == "a\n"
 
 
 @pytest.mark.parametrize(
@@ -37,8 +37,8 @@ def test_a_range_in_braces_is_expanded(home):
         ("./nosuch 5 | cat", "nosuch"),
         ("nosuch | cat | cat", "nosuch"),
         ("cat absent | wc -l", "absent"),
-        ("false | cat; true", "stage of the pipeline failed"),
-        ("false | cat && true", "stage of the pipeline failed"),
+        ("false | cat; true", "stage 1 of the pipeline failed"),
+        ("true | false | cat && true", "stage 2 of the pipeline failed"),
         ("./nosuch; true", "nosuch"),
         ("echo $(./nosuch)", "nosuch"),
         ("cd absent; true", "absent"),
@@ -157,7 +157,9 @@ def test_a_trial_does_not_build_a_second_time(home):
     assert lines_in(home, "built") == 2
 
 
-@pytest.mark.parametrize("command", ["./bench", "sh bench", "true && ./bench | cat"])
+@pytest.mark.parametrize(
+    "command", ["./bench", "sh bench", "true && $PWD/bench | cat", "sh -c ./bench", "sh wrapper", "sh < bench"]
+)
 @pytest.mark.parametrize("line", ["compare --fixed true", "run --condition fast --executions 8 --observations 1"])
 def test_a_changed_program_is_not_resumed(home, line, command):
     def install(comment):
@@ -165,6 +167,7 @@ def test_a_changed_program_is_not_resumed(home, line, command):
         (home / "bench").chmod(0o755)
 
     install("first build")
+    home.write("wrapper", "# It's a wrapper.\n./bench\n")
     process = home.start(f"{line} -o r", command)
     wait_until(lambda: (home / "count").exists() and lines_in(home, "count") == 9)
     process.send_signal(signal.SIGINT)
@@ -227,3 +230,37 @@ def test_a_comparison_is_not_resumed_on_other_versions(home):
     home.run("compare own own --observations 1 -o r")
     install("library 2")
     assert "is now 'library 2'" in home.refused("compare --resume r --yes --max-time 1h")
+
+
+@pytest.mark.parametrize("command", ["sh script", "bash script", "sh -c './nosuch; true'"])
+def test_a_program_that_a_script_does_not_find_fails_the_command(home, command):
+    home.write("script", "./nosuch | cat\n")
+    assert "nosuch" in home.run(f"compare {GUARD} true", command, status=1).stdout
+    home.run(f"run {SMALL}", f"{command} 2>/dev/null")
+
+
+def test_errors_that_only_one_side_writes_are_shown(home):
+    assert "absent" in home.json("compare --fixed true 'cat absent; true'")["remarks"].split("standard error")[1]
+    assert "standard error" not in home.run("compare --fixed 'echo a >&2' 'echo b >&2'").stdout
+
+
+def test_builds_in_two_folders_may_not_make_one_program(home):
+    for folder in ("old", "new"):
+        home.write(f"{folder}/source", f"# {folder}\n")
+    line = "compare --fixed --dir old --dir new"
+    assert "only one of them" in home.run(f"{line} 'sh ../made' --build 'cp source ../made'", status=1).stdout
+    home.run(f"{line} 'sh ../made' --build 'cp source own'")
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "threading.Thread(target=time.sleep, args=(0.12,)).start()",
+        "threading.Thread(target=time.sleep, args=(1000,), daemon=True).start()",
+        "subprocess.Popen(['sleep', '1000'])",
+    ],
+)
+def test_a_function_that_leaves_its_work_running_is_not_timed(home, start):
+    home.write("model.py", f"import subprocess, threading, time\ndef run():\n    {start}\n")
+    result = home.run(f"run model.py --interpreter {sys.executable} --condition fast --observations 40", status=1)
+    assert "still at work" in result.stderr and not home.processes()

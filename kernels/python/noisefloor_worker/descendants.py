@@ -10,7 +10,7 @@ from pathlib import Path
 
 TICK_NS = 10**9 // os.sysconf("SC_CLK_TCK")
 KERNEL_LISTS_CHILDREN = os.path.exists("/proc/thread-self/children")
-PARENT, REAPED_USER, REAPED_SYSTEM = 1, 13, 14  # fields of /proc/PID/stat, counted from the one after the name
+STATE, PARENT, REAPED_USER, REAPED_SYSTEM = 0, 1, 13, 14  # fields of /proc/PID/stat, counted from after the name
 
 
 def _status(pid: int) -> list[bytes]:
@@ -52,14 +52,29 @@ def _reaped() -> int:
     return round((usage.ru_utime + usage.ru_stime) * 1e9)
 
 
-def cpu_ns() -> int:
-    """Their total so far."""
+def _has_children() -> bool:
     try:
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
     except ChildProcessError:
+        return False
+    return True
+
+
+def cpu_ns() -> int:
+    """Their total so far."""
+    if not _has_children():
         return _reaped()
     while True:
         reaped = _reaped()
         living = _below(os.getpid())
         if reaped == _reaped():  # or else another thread reaped a child meanwhile, which is in neither sum
             return reaped + living
+
+
+def living_children() -> list[int]:
+    living = []
+    for child in _children(os.getpid()) if _has_children() else ():
+        with suppress(OSError, IndexError):
+            if _status(child)[STATE] != b"Z":
+                living.append(child)
+    return living

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from types import CoroutineType
 from typing import Any, cast
 
-from . import clocks, descendants, event_loop, pending
+from . import background, clocks, descendants, event_loop, pending
 from .clocks import Timing
 from .workload import Workload
 
@@ -25,6 +25,7 @@ class Timer:
         self._workload = workload
         self._finder = pending.Finder([*workload.state, *workload.variables])
         self._kinds: set[type | None] = set()  # of the pending outputs so far; None for a finished one
+        self._background = background.Watch()
         self._nested = False  # whether anything pending was inside an output
         if inspect.iscoroutinefunction(workload.run):
             event_loop.lasting()  # so that making it does not pass for a slow first call
@@ -61,7 +62,6 @@ class Timer:
                 pending.waiter(type(thing))(thing)
 
     def _call_alone(self, results: pending.Results) -> tuple[Timing, Any]:
-        self._reset()
         others = descendants.cpu_ns()
         timing, output = clocks.time(self._workload.run, *self._workload.state)
         timing.add(self._wait(output, results))
@@ -75,12 +75,16 @@ class Timer:
     def once(self) -> tuple[Timing, Any]:
         """One call and its finished output, whose freeing is not timed."""
         results: pending.Results = {}
+        self._reset()
+        before = background.running()
         timing, output = self._call_alone(results)
+        self._background.check(before, timing.wall)
         return clocks.less_readings(timing), pending.substitute(output, results) if results else output
 
     def _apart(self, count: int) -> Timing:
         total = Timing()
         for _ in range(count):
+            self._reset()
             total.add(self._call_alone({})[0])
         return clocks.less_readings(total)
 
