@@ -52,6 +52,7 @@ compare:
   proof_blocks: 60    # before equivalence or a proof; and before any stop, unless least_time has passed
   least_blocks: 24    # before the budget ends; they are then enough for equivalence or a proof
   least_time: 5s
+  early_share: 20%    # of alpha, at which a typical difference must show before least_time
   stall: 4            # times its variant's median, beyond which a run has stalled
   hang: 100           # the same for a run that --max-time cuts off, which is then a timeout
   budget: 30s

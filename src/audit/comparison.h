@@ -8,7 +8,7 @@
 typedef enum {
     DOUBT_NOISE, /* the interval itself does not say */
     DOUBT_BLOCKS,
-    DOUBT_STALLS,
+    DOUBT_EARLY,
     DOUBT_TOTAL,
     DOUBT_ORDER,
     DOUBT_CLOCK,

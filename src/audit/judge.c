@@ -106,7 +106,7 @@ static Doubt find_doubt(const Comparison *comparison, Evidence evidence, double 
     if (would_answer(comparison, &evidence, seconds))
         return DOUBT_BLOCKS;
     if (would_answer(comparison, &evidence, INFINITY))
-        return DOUBT_STALLS;
+        return DOUBT_EARLY;
     double total = evidence.total.change;
     gboolean stalled = evidence.stalls[SIDE_A].count > 0 || evidence.stalls[SIDE_B].count > 0;
     if (stalled && (total > evidence.high + comparison->rule.margin || total < evidence.low - comparison->rule.margin))

@@ -29,7 +29,7 @@ static double blocks_to_settle(const Comparison *comparison, const Pair *pair)
     const Evidence *evidence = &pair->evidence;
     const StoppingRule *rule = &comparison->rule;
     double blocks = (double)evidence->blocks;
-    if (pair->doubt == DOUBT_STALLS || pair->doubt == DOUBT_TOTAL)
+    if (pair->doubt == DOUBT_EARLY || pair->doubt == DOUBT_TOTAL)
         return fmax(4 * blocks, 2 * rule->least_time / block_seconds(pair));
     if (pair->doubt == DOUBT_BLOCKS)
         return rule->proof_blocks;
@@ -80,7 +80,11 @@ static void add_reason(GString *text, const Comparison *comparison, const Pair *
         g_string_append_printf(text, "it had fewer than the %d blocks that a verdict takes.",
                                comparison->state == EVENT_FINISHED ? rule->least_blocks : rule->proof_blocks);
         break;
-    case DOUBT_STALLS: g_string_append(text, "it was too early to tell how often the stalls come."); break;
+    case DOUBT_EARLY:
+        g_string_append(text, pair->evidence.stalls[SIDE_A].count || pair->evidence.stalls[SIDE_B].count
+                                  ? "it was too early to tell how often the stalls come."
+                                  : "it was too early to trust so few blocks.");
+        break;
     case DOUBT_TOTAL:
         g_string_append(text, "the totals disagreed with the typical run: some runs are much slower than the rest.");
         break;
@@ -102,7 +106,7 @@ static void add_reason(GString *text, const Comparison *comparison, const Pair *
 static void add_unanswered(GString *text, const Comparison *comparison, const Pair *pair)
 {
     gboolean more_would_help = pair->doubt == DOUBT_NOISE || pair->doubt == DOUBT_BLOCKS ||
-                               pair->doubt == DOUBT_STALLS || pair->doubt == DOUBT_TOTAL;
+                               pair->doubt == DOUBT_EARLY || pair->doubt == DOUBT_TOTAL;
     gboolean sequential = comparison->design == DESIGN_SEQUENTIAL;
     start_line(text, pair);
     if (pair->call == CALL_UNRESOLVED)

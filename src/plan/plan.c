@@ -39,7 +39,7 @@ static const Field compare_fields[] = {
     {"least_blocks", FIELD_INT, AT(compare.stop.least_blocks), .min = 1, .max = 1e6},
     {"proof_blocks", FIELD_INT, AT(compare.stop.proof_blocks), .min = 1, .max = 1e6},
     {"least_time", FIELD_SECONDS, AT(compare.stop.least_time), .min = 0.001, .max = DAY},
-    {"early_share", .type = FIELD_OTHER}, /* records of release 1.0 have it */
+    {"early_share", FIELD_SHARE, AT(compare.stop.early_share), .min = 1e-3, .max = 1},
     {"total_share", FIELD_SHARE, AT(compare.stop.total_share), .min = 1e-3, .max = 1},
     {"stall", FIELD_NUMBER, AT(compare.stop.stall), .min = 1, .max = 1e6},
     {"hang", FIELD_NUMBER, AT(compare.hang), .min = 1, .max = 1e9},

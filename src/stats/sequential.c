@@ -62,12 +62,15 @@ Evidence sequence_evidence(const Sequence *sequence, const StoppingRule *rule)
     size_t count = sequence->sorted_logs->len;
     size_t k = interval_sequential_rank(count, rule->alpha);
     Interval logs = interval_of_sorted(doubles_of(sequence->sorted_logs), count, k, 1 - rule->alpha);
+    size_t strict_k = interval_sequential_rank(count, rule->alpha * rule->early_share);
+    Interval strict = interval_of_sorted(doubles_of(sequence->sorted_logs), count, strict_k, NAN);
     return (Evidence){
         .blocks = count,
         .k = logs.k,
         .median = expm1(logs.median),
         .low = expm1(logs.low),
         .high = expm1(logs.high),
+        .convincing = strict.low > 0 || strict.high < 0,
         .total = totals_change(&sequence->totals, rule->alpha * rule->total_share),
         .stalls = {stalls_among(sequence->sorted_runs[SIDE_A], rule->stall),
                    stalls_among(sequence->sorted_runs[SIDE_B], rule->stall)},
@@ -159,6 +162,9 @@ Judgement sequential_judge(const Evidence *evidence, const StoppingRule *rule, d
         evidence->blocks >= (size_t)rule->proof_blocks || (spent && evidence->blocks >= (size_t)rule->least_blocks);
     Judgement judgement = {.call = call_of_typical(evidence, rule->margin, trusted, enough_blocks),
                            .proof = proof_of_typical(evidence, rule, trusted)};
+    /* Half of all false calls would come early, when more blocks are still cheap. */
+    if (!late && !evidence->convincing && judgement.call != CALL_EQUIVALENT)
+        judgement.call = CALL_UNRESOLVED;
     Call in_total = call_of_total(total, rule->margin);
     if (in_total != CALL_UNRESOLVED) {
         judgement.by_total =

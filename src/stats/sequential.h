@@ -21,6 +21,7 @@ typedef struct {
     int least_blocks;  /* before the budget ends; they are then enough for equivalence or a proof */
     double least_time; /* until then, a variant that has stalled wins nothing by its typical run */
     double budget, max_time;
+    double early_share; /* of alpha, at which a typical difference must show before least_time */
     double total_share; /* of alpha, for the interval on the total */
     double stall;       /* a run over this many times its variant's median has stalled */
 } StoppingRule;
@@ -34,6 +35,7 @@ typedef struct {
 typedef struct {
     size_t blocks, k;
     double median, low, high; /* the change in the typical run */
+    gboolean convincing;      /* that interval excludes 0 at the rule's early share of alpha too */
     TotalChange total;
     Stalls stalls[SIDE_COUNT];
 } Evidence;

@@ -177,6 +177,40 @@ START_TEST(a_variant_that_has_stalled_wins_nothing_early)
 }
 END_TEST
 
+START_TEST(an_early_difference_needs_stronger_evidence)
+{
+    StoppingRule rule = shipped_rule();
+    g_auto(Sequence) sequence;
+    sequence_init(&sequence);
+    for (int block = 0; block < 60; block++)
+        sequence_add(&sequence, 100, block < 18 ? 90 : 105);
+    Evidence evidence = sequence_evidence(&sequence, &rule);
+    ck_assert(evidence.low > 0 && !sequential_settled(&evidence, &rule, 1));
+    ck_assert_int_eq(sequential_judge(&evidence, &rule, 1, TRUE).call, CALL_UNRESOLVED);
+    ck_assert(sequential_settled(&evidence, &rule, rule.least_time));
+    for (int block = 0; block < 8; block++)
+        sequence_add(&sequence, 100, 105);
+    evidence = sequence_evidence(&sequence, &rule);
+    ck_assert(sequential_settled(&evidence, &rule, 1));
+}
+END_TEST
+
+/* So noisy that the margin protects nothing, as with most real programs on a shared host. */
+START_TEST(identical_noisy_variants_are_seldom_called_different)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(11);
+    StoppingRule rule = shipped_rule();
+    rule.margin = 0.002;
+    rule.budget = 10;
+    int wrong = 0;
+    for (int trial = 0; trial < 2 * TRIALS; trial++) {
+        Call call = simulate(&(Machine){NOISE_PLAIN, 0.01, 1, 0, .random = random}, &rule).call;
+        wrong += call == CALL_FASTER || call == CALL_SLOWER;
+    }
+    ck_assert_int_le(wrong, 2 * TRIALS * 15 / 1000);
+}
+END_TEST
+
 START_TEST(a_usually_faster_variant_that_stalls_is_slower_in_total)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
@@ -256,6 +290,8 @@ void add_paired_tests(TCase *tests)
     tcase_add_loop_test(tests, identical_variants_are_seldom_called_different_at_any_look, 0, NOISE_COUNT);
     tcase_add_test(tests, the_total_has_its_interval);
     tcase_add_test(tests, a_variant_that_has_stalled_wins_nothing_early);
+    tcase_add_test(tests, an_early_difference_needs_stronger_evidence);
+    tcase_add_test(tests, identical_noisy_variants_are_seldom_called_different);
     tcase_add_test(tests, a_usually_faster_variant_that_stalls_is_slower_in_total);
     tcase_add_loop_test(tests, a_sometimes_slow_variant_is_not_equivalent, 0, NOISE_COUNT);
     tcase_add_loop_test(tests, an_unchanged_program_is_not_refuted, 0, 2 * NOISE_COUNT);
