@@ -134,8 +134,7 @@ double observe_output_size(const Worker *worker)
     return path && !worker->output_stale && stat(path, &status) == 0 ? (double)status.st_size : NAN;
 }
 
-/* When the file last changed, in Unix seconds, or NaN. */
-static double change_time(const char *path)
+double observe_change_time(const char *path)
 {
     struct stat status;
     return path && stat(path, &status) == 0 ? (double)status.st_ctim.tv_sec + (double)status.st_ctim.tv_nsec / 1e9
@@ -145,14 +144,14 @@ static double change_time(const char *path)
 static Reply *ask_hashing_output(Worker *worker, double seconds, GError **error)
 {
     g_autofree char *output = output_path(worker);
-    double changed = change_time(output);
+    double changed = observe_change_time(output);
     if (fabs(clock_wall() - changed) < OBSERVE_FILE_TICK_SECONDS)
         runner_sleep(worker->runner, OBSERVE_FILE_TICK_SECONDS);
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
     worker->digest = digest;
     g_autoptr(Reply) reply = worker_ask(worker, "\tkeep_output=1", seconds, error);
     worker->digest = NULL;
-    worker->output_stale = change_time(output) == changed; /* it may be another variant's */
+    worker->output_stale = observe_change_time(output) == changed; /* it may be another variant's */
     if (!reply || (output && !worker->output_stale && !observe_file(output, digest, error)))
         return NULL;
     text_take(&worker->output_hash, g_strdup(g_checksum_get_string(digest)));

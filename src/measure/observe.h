@@ -34,5 +34,8 @@ Reply *observe_untimed(Worker *worker, double seconds, GError **error);
 /* Adds a file's bytes to DIGEST. */
 gboolean observe_file(const char *path, GChecksum *digest, GError **error);
 
+/* When the file last changed, by clock_wall, or NaN. */
+double observe_change_time(const char *path);
+
 /* The size of the scenario's declared output file, or NaN. */
 double observe_output_size(const Worker *worker);

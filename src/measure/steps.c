@@ -3,10 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "measure/launch.h"
+#include "measure/observe.h"
 #include "measure/programs.h"
 #include "measure/watched.h"
 #include "measure/worker.h"
@@ -126,16 +128,22 @@ static GHashTable *look_before_builds(const Runner *runner)
     return before;
 }
 
+/* A file that was not looked at before may be an old one that only a newly built script names. */
+static gboolean was_built(const char *path, GHashTable *before, double started)
+{
+    const WatchedFile *earlier = g_hash_table_lookup(before, path);
+    return earlier ? watched_touched(earlier) : observe_change_time(path) > started - OBSERVE_FILE_TICK_SECONDS;
+}
+
 /* Builds in separate folders may still install into one place. */
-static gboolean check_built_apart(const Runner *runner, GHashTable *before, GError **error)
+static gboolean check_built_apart(const Runner *runner, GHashTable *before, double started, GError **error)
 {
     g_autoptr(GHashTable) users = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH (Scenario, scenario, runner->plan->scenarios) {
         g_auto(GStrv) paths = built_programs(runner, scenario);
         for (char **path = paths; *path; path++) {
-            const WatchedFile *earlier = g_hash_table_lookup(before, *path);
             char real[PATH_MAX];
-            if ((earlier && !watched_touched(earlier)) || !realpath(*path, real))
+            if (!was_built(*path, before, started) || !realpath(*path, real))
                 continue;
             const Scenario *other = g_hash_table_lookup(users, real);
             g_hash_table_insert(users, g_strdup(real), scenario);
@@ -155,6 +163,7 @@ gboolean steps_build(Runner *runner, GError **error)
 {
     if (runner->plan->built && runner->pass <= 1)
         return TRUE;
+    double started = clock_wall();
     g_autoptr(GHashTable) before = look_before_builds(runner);
     g_autoptr(GHashTable) built = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH (Scenario, scenario, runner->plan->scenarios) {
@@ -168,5 +177,5 @@ gboolean steps_build(Runner *runner, GError **error)
         }
         runner_event(runner, EVENT_CONTINUED, "%s", "");
     }
-    return check_built_apart(runner, before, error);
+    return check_built_apart(runner, before, started, error);
 }
