@@ -31,7 +31,7 @@ static const char *prelude_for(const char *command)
 {
     if (!has_pipe(command))
         return "";
-    gboolean loops = g_regex_match_simple("\\bdone\\b", command, 0, 0);
+    gboolean loops = g_regex_match_simple("[;&\\n]\\s*done\\b", command, 0, 0);
     return loops ? CHECK_STAGES "EXIT; " : CHECK_STAGES "EXIT DEBUG; ";
 }
 

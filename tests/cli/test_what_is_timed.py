@@ -38,6 +38,7 @@ def test_the_syntax_of_bash_means_what_it_does_there(home):
         ("nosuch | cat | cat", "nosuch"),
         ("cat absent | wc -l", "absent"),
         ("false | cat; true", "stage 1 of the pipeline failed"),
+        ("false | cat; echo done", "stage 1 of the pipeline failed"),
         ("true | false | cat && true", "stage 2 of the pipeline failed"),
         ("./nosuch; true", "nosuch"),
         ("echo $(./nosuch)", "nosuch"),
