@@ -88,9 +88,10 @@ void terminal_close(void)
 
 static gboolean take(int number)
 {
-    gboolean was = signalled[number];
+    if (!signalled[number])
+        return FALSE;
     signalled[number] = 0;
-    return was;
+    return TRUE;
 }
 
 static void suspend(void)

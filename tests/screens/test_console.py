@@ -4,7 +4,7 @@ import shutil
 import signal
 
 import pytest
-from harness import FIXTURES, wait_until
+from harness import FIXTURES, PATIENCE, wait_until
 from terminal import Pty, Tmux
 
 EXAMPLE_SIZES = [(80, 24), (200, 50)]
@@ -121,13 +121,12 @@ def test_pause_leave_rejoin_stop_and_resume(console, home):
 
 def test_a_closed_window_leaves_the_run_going(console, home):
     slow_quick(home)
-    screen = console()
-    screen.see("Press Enter")
-    screen.press("Enter")
-    screen.see("● kept")
-    pid = console_pid(home)
-    screen.close()
-    wait_until(lambda: pid not in home.processes())
+    window = Pty(home)
+    window.until(b"Enter")
+    window.send(b"\r")
+    window.until(b"kept")
+    os.close(window.master)
+    assert window.process.communicate(timeout=PATIENCE) == (None, b"") and window.process.returncode == 0
     screen = console()
     screen.see("A run is still going")
     screen.press("Enter")
