@@ -224,22 +224,23 @@ void provenance_tell(Provenance *provenance, const Scenario *scenario, const cha
     note_scenario(provenance, NOTE_WORKER, scenario, key, sentence);
 }
 
-static int kind_of_field(const char *key)
+static int kind_of_field(const char *field)
 {
-    if (g_str_equal(key, "left"))
+    if (g_str_has_prefix(field, "left="))
         return NOTE_LEFT;
-    if (g_str_equal(key, "whole"))
+    if (g_str_has_prefix(field, "whole="))
         return NOTE_OUTPUT;
-    return g_str_equal(key, "note") || g_str_has_prefix(key, "note.") ? NOTE_WORKER : -1;
+    return g_str_has_prefix(field, "note=") || g_str_has_prefix(field, "note.") ? NOTE_WORKER : -1;
 }
 
 void provenance_take_notes(Provenance *provenance, const Scenario *scenario, const Reply *reply)
 {
     for (char **field = reply->words + 1; *field; field++) {
+        int kind = kind_of_field(*field);
+        if (kind < 0)
+            continue;
         g_auto(GStrv) pair = g_strsplit(*field, "=", 2);
-        int kind = kind_of_field(pair[0]);
-        if (kind >= 0)
-            note_scenario(provenance, kind, scenario, pair[0], pair[1]);
+        note_scenario(provenance, kind, scenario, pair[0], pair[1]);
     }
 }
 

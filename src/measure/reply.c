@@ -50,6 +50,11 @@ double reply_number(const Reply *reply, const char *key)
     return text && parse_number(text, &number) ? number : NAN;
 }
 
+double reply_operation_ns(const Reply *reply)
+{
+    return fmax(reply_number(reply, "wall_ns"), 0) / fmax(reply_number(reply, "repeats"), 1);
+}
+
 static gboolean holds_time(const char *key)
 {
     static const char *const endings[] = {"time", "timestamp", "elapsed", "duration", "latency", "seconds",

@@ -20,5 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reply, reply_free)
 const char *reply_text(const Reply *reply, const char *key);
 double reply_number(const Reply *reply, const char *key);
 
+/* The wall time of one of the operations that it timed; 0 if it gives none. */
+double reply_operation_ns(const Reply *reply);
+
 /* SHA-256 of the `out.` fields: without those that hold times, sorted, and rounded to 10 decimals. NULL if none. */
 char *reply_output_hash(const Reply *reply);

@@ -8,7 +8,9 @@
 #include "measure/serve.h"
 #include "measure/worker.h"
 
-static const double TICK = 0.01;
+/* Between samples of the load. A comparison only records it, and has its time to spend on blocks. */
+static const double GATE_SAMPLE_SECONDS = 0.01;
+static const double COMPARISON_SAMPLE_SECONDS = 0.1;
 
 void runner_event(Runner *runner, Event event, const char *format, ...)
 {
@@ -74,7 +76,8 @@ void runner_sample(Runner *runner, gboolean forced)
 {
     GArray *history = runner->history;
     LoadSample sample = {.time = clock_now(), .queued = runner->queued};
-    if (!forced && history->len && sample.time - g_array_index(history, LoadSample, history->len - 1).time < TICK)
+    double rest = plan_compares(runner->plan) ? COMPARISON_SAMPLE_SECONDS : GATE_SAMPLE_SECONDS;
+    if (!forced && history->len && sample.time - g_array_index(history, LoadSample, history->len - 1).time < rest)
         return;
     g_autofree char *stat = probe_text("/proc/stat");
     probe_parse_cpu_times(stat, &runner->cpus, &sample.ours, &sample.system);

@@ -47,7 +47,7 @@ gboolean runner_rest(Runner *runner, double seconds, double window);
 /* Waits out a pause. FALSE if it must stop. */
 gboolean runner_checkpoint(Runner *runner);
 
-/* Adds to the history; unless FORCED, not if the last sample is newer than a tick. */
+/* Adds to the history; unless FORCED, not if the last sample is still fresh. */
 void runner_sample(Runner *runner, gboolean forced);
 
 /* The estimate of a block that an earlier pass measured, or NULL. */

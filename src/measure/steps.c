@@ -13,11 +13,9 @@
 #include "measure/watched.h"
 #include "measure/worker.h"
 
-/* The step as it would run: the same text does other work under other variables. NULL if there is no step. */
+/* The step as it would run: the same text does other work under other variables. */
 static char *step_identity(const Scenario *scenario, const char *step)
 {
-    if (!step)
-        return NULL;
     g_autofree char *filled = launch_fill(step, (Configuration){scenario, scenario->threads});
     g_autofree char *variables = scenario->env ? g_strjoinv("\n", scenario->env) : NULL;
     return g_strjoin("\n", filled, variables, NULL);

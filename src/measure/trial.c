@@ -18,7 +18,7 @@ static gboolean time_request(Worker *worker, double limit, Cost *cost)
     if (!reply)
         return FALSE;
     cost->operation = clock_now() - started;
-    cost->timed = fmax(reply_number(reply, "wall_ns"), 0) / fmax(reply_number(reply, "repeats"), 1) / 1e9;
+    cost->timed = reply_operation_ns(reply) / 1e9;
     return TRUE;
 }
 

@@ -42,11 +42,6 @@ static const Condition *condition_of(const Runner *runner)
     return runner->plan->conditions->pdata[0];
 }
 
-static double operation_ns(const Reply *reply)
-{
-    return fmax(reply_number(reply, "wall_ns"), 0) / fmax(reply_number(reply, "repeats"), 1);
-}
-
 gboolean variant_set_up(Variant *variant, Runner *runner, GError **error)
 {
     if (!variant->configuration.scenario->command)
@@ -79,7 +74,8 @@ static gboolean warm_up_command(Runner *runner, Provenance *provenance, Variant 
             return FALSE;
         variant_finish_run(variant, runner);
         provenance_take_notes(provenance, scenario, reply);
-        variant->block_estimate = scenario->prepare ? link_clock(runner->link) - started : operation_ns(reply) / 1e9;
+        variant->block_estimate =
+            scenario->prepare ? link_clock(runner->link) - started : reply_operation_ns(reply) / 1e9;
     }
     return TRUE;
 }
@@ -102,8 +98,9 @@ static Reply *warm_up_process(Runner *runner, Provenance *provenance, Variant *v
     provenance_take_notes(provenance, scenario, look);
     provenance_add_imports(provenance, scenario, look);
     variant->batch = (int)fmin(fmax(reply_number(look, "batch"), 0), MOST_IN_A_BATCH);
-    variant->block_estimate = link_clock(runner->link) - started +
-                              operation_ns(look) / 1e9 * MAX(variant->batch, 1) * (runner->plan->observations - 1);
+    variant->block_estimate =
+        link_clock(runner->link) - started +
+        reply_operation_ns(look) / 1e9 * MAX(variant->batch, 1) * (runner->plan->observations - 1);
     return g_steal_pointer(&look);
 }
 
@@ -147,7 +144,7 @@ static gboolean run_untimed(Runner *runner, Provenance *provenance, Variant *var
         g_autoptr(Reply) look = warm_up_process(runner, provenance, variant, error);
         if (!look)
             return variant_blame(variant, error);
-        slowest_ns = MAX(slowest_ns, operation_ns(look));
+        slowest_ns = MAX(slowest_ns, reply_operation_ns(look));
         gboolean apart = g_strcmp0(variants[0].configuration.scenario->dir, variant->configuration.scenario->dir) != 0;
         if (apart && first_look && !provenance_check_imports(first_look, look, error))
             return FALSE;
