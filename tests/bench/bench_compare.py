@@ -14,7 +14,7 @@ import statistics
 import sys
 import time
 
-from common import HYPERFINE, LOAD, PYPERF, idle_and_loaded, output_of, show, skipped
+from common import HYPERFINE, LOAD, PYPERF, idle_and_loaded, medians, output_of, show, skipped
 
 TRIALS = int(os.environ.get("BENCH_TRIALS", 200))
 MARGIN = 0.01
@@ -92,9 +92,19 @@ def contest(home, a, b, trials):
         show("  our time against its", median_seconds(differing) / median_seconds(theirs), "x", most=target)
 
 
+def spin_steps(home, seconds):
+    """How many steps make a run of `spin` last so long here."""
+    guess = 8000000
+    home.run("run --condition fast --executions 5 --sessions 1 -o sizing", f"{LOAD} spin {guess}")
+    (median_ns,) = medians(home, "sizing").values()
+    return round(guess * seconds * 1e9 / median_ns)
+
+
 def spin(home):
+    steps = spin_steps(home, 0.008)
+    print(f" {steps} steps take 8 ms", flush=True)
     for _ in idle_and_loaded():
-        contest(home, f"{LOAD} spin 8000000", f"{LOAD} spin 8160000", TRIALS)
+        contest(home, f"{LOAD} spin {steps}", f"{LOAD} spin {round(1.02 * steps)}", TRIALS)
 
 
 def stalls(home):
