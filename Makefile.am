@@ -6,56 +6,67 @@ AM_CFLAGS = -std=gnu11 $(WARNINGS) $(VECTORISE) $(SANITIZERS)
 
 noinst_LIBRARIES = libcore.a libkernels.a
 libcore_a_SOURCES = \
-    src/base/cell.c src/base/cell.h src/base/clock.c src/base/clock.h src/base/doubles.h src/base/each.h \
-    src/base/error.c src/base/error.h src/base/parallel.c src/base/parallel.h src/base/paths.c src/base/paths.h \
-    src/base/random.c src/base/random.h src/base/text.c src/base/text.h src/base/units.c src/base/units.h \
+    src/base/cell.c src/base/cell.h src/base/children.c src/base/children.h src/base/clock.c src/base/clock.h \
+    src/base/doubles.h src/base/each.h src/base/error.c src/base/error.h src/base/hangup.h src/base/node.c \
+    src/base/node.h src/base/node_emit.c src/base/node_parse.c src/base/parallel.c src/base/parallel.h \
+    src/base/paths.c src/base/paths.h src/base/random.c src/base/random.h src/base/rows.c src/base/rows.h \
+    src/base/schema.c src/base/schema.h src/base/text.c src/base/text.h src/base/units.c src/base/units.h \
     src/stats/exceedance.c src/stats/exceedance.h src/stats/interval.c src/stats/interval.h src/stats/ordering.c \
     src/stats/ordering.h src/stats/pairing.c src/stats/pairing.h src/stats/ragged.c src/stats/ragged.h \
     src/stats/rule.c src/stats/rule.h src/stats/sequential.c src/stats/sequential.h src/stats/sort.c src/stats/sort.h \
     src/stats/summary.c src/stats/summary.h src/stats/total.c src/stats/total.h \
-    src/plan/catalog.c src/plan/catalog.h src/plan/fit.c src/plan/items.c src/plan/items.h src/plan/method.c \
-    src/plan/method.h src/plan/node.c src/plan/node.h src/plan/node_emit.c src/plan/node_parse.c src/plan/plan.c \
-    src/plan/plan.h src/plan/resolve.c src/plan/resolve.h src/plan/scenario.c src/plan/scenario.h src/plan/schedule.c \
-    src/plan/schedule.h src/plan/schema.c src/plan/schema.h src/plan/variants.c src/plan/variants.h \
-    src/record/columns.c src/record/columns.h src/record/format.c src/record/format.h src/record/gaps.c \
-    src/record/gaps.h src/record/inputs.c src/record/inputs.h src/record/merge.c src/record/notes.c \
-    src/record/notes.h src/record/planned.c src/record/planned.h src/record/record.c src/record/record.h \
-    src/record/record_rows.c src/record/record_rows.h src/record/rounds.c src/record/rounds.h src/record/rows.c \
-    src/record/rows.h src/record/software.c src/record/software.h src/record/store.c src/record/store.h \
-    src/record/study.c src/record/study.h \
-    src/record/import/benchmarkdotnet.c src/record/import/criterion.c src/record/import/criterion.h \
-    src/record/import/criterion_csv.c src/record/import/criterion_folder.c src/record/import/csv.c \
-    src/record/import/csv_header.c src/record/import/csv_header.h src/record/import/csv_number.c \
-    src/record/import/csv_number.h src/record/import/formats.h src/record/import/gbench.c src/record/import/gbench.h \
-    src/record/import/gbench_csv.c src/record/import/gbench_json.c src/record/import/go.c src/record/import/go.h \
-    src/record/import/go_config.c src/record/import/go_config.h src/record/import/go_json.c \
-    src/record/import/go_log.c src/record/import/go_log.h src/record/import/hyperfine.c src/record/import/import.c \
-    src/record/import/import.h src/record/import/jmh.c src/record/import/json.c src/record/import/json_text.c \
-    src/record/import/json_text.h src/record/import/parameters.c src/record/import/pyperf.c \
-    src/record/import/pytest.c src/record/import/tool_csv.c src/record/import/tool_csv.h \
-    src/measure/available.c src/measure/available.h src/measure/block.c src/measure/block.h src/measure/burst.c \
-    src/measure/burst.h src/measure/cgroup.c src/measure/cgroup.h src/measure/children.c src/measure/children.h \
-    src/measure/conductor.c src/measure/conductor.h src/measure/cores.c src/measure/cores.h src/measure/descendants.c \
-    src/measure/descendants.h src/measure/energy.c src/measure/energy.h src/measure/gate.c src/measure/gate.h \
-    src/measure/grid.c src/measure/hangup.h src/measure/job.c src/measure/job.h src/measure/known_speed.c \
-    src/measure/known_speed.h src/measure/launch.c src/measure/launch.h src/measure/link.c src/measure/link.h \
-    src/measure/machine.c src/measure/machine.h src/measure/observe.c src/measure/observe.h src/measure/pairs.c \
-    src/measure/peer.c src/measure/peer.h src/measure/prepare.c src/measure/presence.c src/measure/presence.h \
-    src/measure/probe.c src/measure/probe.h src/measure/programs.c src/measure/programs.h src/measure/provenance.c \
-    src/measure/provenance.h src/measure/record_clock.c src/measure/record_clock.h src/measure/reply.c \
-    src/measure/reply.h src/measure/runner.c src/measure/runner.h src/measure/serve.c src/measure/serve.h \
-    src/measure/shell.c src/measure/shell.h src/measure/srun.c src/measure/srun.h src/measure/steps.c \
-    src/measure/steps.h src/measure/stream.c src/measure/stream.h src/measure/trial.c src/measure/warm_up.c \
-    src/measure/warm_up.h src/measure/watched.c src/measure/watched.h src/measure/worker.c src/measure/worker.h \
-    src/audit/advice.c src/audit/analysis.c src/audit/analysis.h src/audit/claim.c src/audit/claim.h \
-    src/audit/comparison.c src/audit/comparison.h src/audit/comparison_report.c src/audit/comparison_report.h \
-    src/audit/facts.c src/audit/facts.h src/audit/figures.h src/audit/figures_series.c src/audit/figures_study.c \
-    src/audit/groups.c src/audit/groups.h src/audit/judge.c src/audit/judge.h src/audit/live.c src/audit/live.h \
-    src/audit/metric.c src/audit/metric.h src/audit/query.c src/audit/query.h src/audit/remarks.c src/audit/remarks.h \
-    src/audit/report.c src/audit/report.h src/audit/screens.c src/audit/screens.h src/audit/span.c src/audit/span.h \
-    src/audit/table_coverage.c src/audit/table_groups.c src/audit/table_rates.c src/audit/table_screens.c \
-    src/audit/table_spread.c src/audit/tables.c src/audit/tables.h src/audit/verdicts.c src/audit/verdicts.h \
-    src/audit/wording.c src/audit/wording.h src/audit/worked.c src/audit/worked.h \
+    src/model/check.c src/model/check.h src/model/columns.c src/model/columns.h src/model/facts.c src/model/facts.h \
+    src/model/items.c src/model/items.h src/model/merge.c src/model/merge.h src/model/metric.c src/model/metric.h \
+    src/model/plan.c src/model/plan.h src/model/schedule.c src/model/schedule.h src/model/software.c \
+    src/model/software.h src/model/study.c src/model/study.h src/model/workload.c src/model/workload.h \
+    src/plan/catalog.c src/plan/catalog.h src/plan/fit.c src/plan/fit.h src/plan/method.c src/plan/method.h \
+    src/plan/option.h src/plan/parameters.c src/plan/parameters.h src/plan/preset.c src/plan/preset.h \
+    src/plan/request.c src/plan/request.h src/plan/request_options.c src/plan/resolve.c src/plan/resolve.h \
+    src/plan/variants.c src/plan/variants.h \
+    src/record/blocks.c src/record/blocks.h src/record/events.c src/record/events.h src/record/format.c \
+    src/record/format.h src/record/format_1.c src/record/format_1.h src/record/gaps.c src/record/gaps.h \
+    src/record/layout.c src/record/layout.h src/record/manifest.c src/record/manifest.h src/record/notes.c \
+    src/record/notes.h src/record/planned.c src/record/planned.h src/record/reader.c src/record/reader.h \
+    src/record/record.c src/record/record.h src/record/store.c src/record/store.h src/record/writer.c \
+    src/record/writer.h \
+    src/import/benchmarkdotnet.c src/import/criterion.c src/import/criterion.h src/import/criterion_csv.c \
+    src/import/criterion_folder.c src/import/csv.c src/import/csv_header.c src/import/csv_header.h \
+    src/import/csv_number.c src/import/csv_number.h src/import/formats.h src/import/gbench.c src/import/gbench.h \
+    src/import/gbench_csv.c src/import/gbench_json.c src/import/go.c src/import/go.h src/import/go_config.c \
+    src/import/go_config.h src/import/go_json.c src/import/go_log.c src/import/go_log.h src/import/hyperfine.c \
+    src/import/import.c src/import/import.h src/import/inputs.c src/import/inputs.h src/import/jmh.c \
+    src/import/json.c src/import/json_text.c src/import/json_text.h src/import/parameters.c src/import/pyperf.c \
+    src/import/pytest.c src/import/tool_csv.c src/import/tool_csv.h \
+    src/probe/cgroup.c src/probe/cgroup.h src/probe/cores.c src/probe/cores.h src/probe/descendants.c \
+    src/probe/descendants.h src/probe/energy.c src/probe/energy.h src/probe/machine.c src/probe/machine.h \
+    src/probe/presence.c src/probe/presence.h src/probe/probe.c src/probe/probe.h \
+    src/runner/available.c src/runner/available.h src/runner/block.c src/runner/block.h src/runner/burst.c \
+    src/runner/burst.h src/runner/connection.c src/runner/connection.h src/runner/gate.c src/runner/gate.h \
+    src/runner/grid.c src/runner/grid.h src/runner/known_speed.c src/runner/known_speed.h src/runner/launch.c \
+    src/runner/launch.h src/runner/observe.c src/runner/observe.h src/runner/programs.c src/runner/programs.h \
+    src/runner/provenance.c src/runner/provenance.h src/runner/reply.c src/runner/reply.h src/runner/rounds.c \
+    src/runner/rounds.h src/runner/runner.c src/runner/runner.h src/runner/serve.c src/runner/serve.h \
+    src/runner/shell.c src/runner/shell.h src/runner/steps.c src/runner/steps.h src/runner/stream.c \
+    src/runner/stream.h src/runner/trial.c src/runner/trial.h src/runner/warm_up.c src/runner/warm_up.h \
+    src/runner/watched.c src/runner/watched.h src/runner/worker.c src/runner/worker.h \
+    src/conduct/begin.c src/conduct/begin.h src/conduct/client.c src/conduct/client.h src/conduct/conductor.c \
+    src/conduct/conductor.h src/conduct/job.c src/conduct/job.h src/conduct/record_clock.c src/conduct/record_clock.h \
+    src/conduct/srun.c src/conduct/srun.h \
+    src/audit/analysis.c src/audit/analysis.h src/audit/counterparts.c src/audit/counterparts.h \
+    src/audit/dependence.c src/audit/dependence.h src/audit/groups.c src/audit/groups.h src/audit/query.c \
+    src/audit/query.h src/audit/span.c src/audit/span.h \
+    src/compare/comparison.c src/compare/comparison.h src/compare/design.c src/compare/design.h src/compare/doubts.c \
+    src/compare/doubts.h src/compare/fixed.c src/compare/pair.h src/compare/rounds.c src/compare/rounds.h \
+    src/compare/sequential.c src/compare/tally.c src/compare/tally.h \
+    src/present/advice.c src/present/claim.c src/present/claim.h src/present/claim_compared.c \
+    src/present/comparison_figures.c src/present/comparison_figures.h src/present/comparison_report.c \
+    src/present/comparison_report.h src/present/comparison_tables.c src/present/comparison_tables.h \
+    src/present/figures.h src/present/figures_series.c src/present/figures_study.c src/present/live.c \
+    src/present/live.h src/present/remarks.c src/present/remarks.h src/present/report.c src/present/report.h \
+    src/present/risks.c src/present/risks.h src/present/table_coverage.c src/present/table_dependence.c \
+    src/present/table_groups.c src/present/table_rates.c src/present/table_spread.c src/present/tables.c \
+    src/present/tables.h src/present/verdicts.c src/present/verdicts.h src/present/wording.c src/present/wording.h \
+    src/present/worked.c src/present/worked.h \
     src/report/csv.c src/report/document.c src/report/document.h src/report/figure.c src/report/figure.h \
     src/report/gnuplot.c src/report/gnuplot.h src/report/html.c src/report/json.c src/report/markdown.c \
     src/report/table.c src/report/table.h src/report/text.c
@@ -65,14 +76,14 @@ noisefloor_SOURCES = \
     src/main.c \
     src/cli/audit.c src/cli/claim.c src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/console.c \
     src/cli/dry_run.c src/cli/dry_run.h src/cli/list.c src/cli/measuring.c src/cli/measuring.h src/cli/options.c \
-    src/cli/options.h src/cli/output.c src/cli/output.h src/cli/planning.c src/cli/planning.h src/cli/progress.c \
-    src/cli/progress.h src/cli/reading.c src/cli/reading.h src/cli/run.c \
+    src/cli/options.h src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h src/cli/reading.c \
+    src/cli/reading.h src/cli/run.c \
     ui/app.c ui/app.h ui/background.c ui/background.h ui/console.c ui/console.h ui/export.c ui/follow.c ui/follow.h \
     ui/keys.c ui/keys.h ui/layout.h ui/task.c ui/task.h ui/terminal.c ui/terminal.h ui/theme.c ui/theme.h \
-    ui/views/choices.c ui/views/choices.h ui/views/claim.c ui/views/compare.c ui/views/compare_form.c \
-    ui/views/compare_form.h ui/views/estimate.c ui/views/estimate.h ui/views/explore.c ui/views/live.c \
-    ui/views/matrix.c ui/views/matrix_rows.c ui/views/matrix_rows.h ui/views/records.c ui/views/setup.c \
-    ui/views/status.c ui/views/status.h \
+    ui/views/choices.c ui/views/choices.h ui/views/claim.c ui/views/compare.c ui/views/compare_fields.c \
+    ui/views/compare_fields.h ui/views/compare_form.c ui/views/compare_form.h ui/views/estimate.c ui/views/estimate.h \
+    ui/views/explore.c ui/views/live.c ui/views/matrix.c ui/views/matrix_rows.c ui/views/matrix_rows.h \
+    ui/views/records.c ui/views/setup.c ui/views/status.c ui/views/status.h \
     ui/widgets/bars.c ui/widgets/chart.c ui/widgets/chart.h ui/widgets/dialog.c ui/widgets/dialog.h ui/widgets/draw.c \
     ui/widgets/draw.h ui/widgets/names.c ui/widgets/names.h ui/widgets/zones.c ui/widgets/zones.h
 noisefloor_LDADD = libcore.a $(CORE_LIBS) $(CURSES_LIBS)

@@ -70,7 +70,10 @@ void app_open(Inputs *inputs)
         return;
     if (record && record->plan->energy.on)
         app.lens.metric = METRIC_ENERGY;
-    app_go(record && plan_compares(record->plan) ? TAB_COMPARE : follow_running() ? TAB_LIVE : TAB_MATRIX);
+    if (record && plan_compares(record->plan))
+        app_go(TAB_COMPARE);
+    else
+        app_go(follow_running() ? TAB_LIVE : TAB_MATRIX);
     g_autoptr(GString) notes = g_string_new(NULL);
     FOR_EACH (char, note, inputs->study->notes)
         text_list_add(notes, " ", "%s", note);
@@ -146,17 +149,12 @@ void app_turn_phase(int steps)
 
 void app_turn_metric(int steps)
 {
-    static const Metric offered[] = {METRIC_WALL,       METRIC_CPU,   METRIC_RATE,  METRIC_ENERGY,
-                                     METRIC_ENERGY_RAW, METRIC_WATTS, METRIC_MEMORY};
-    const int count = G_N_ELEMENTS(offered);
-    Metric shown = app.lens.metric == METRIC_AUTO ? metric_resolve(METRIC_AUTO, app.selected) : app.lens.metric;
-    int index = 0;
-    while (index < count - 1 && offered[index] != shown)
-        index++;
-    for (int tries = 0; tries < count; tries++) {
-        index = wrapped(index + steps, count);
-        if (metric_available(offered[index], app.selected)) {
-            app.lens.metric = offered[index];
+    Metric metric = app.lens.metric == METRIC_AUTO ? metric_resolve(METRIC_AUTO, app.selected) : app.lens.metric;
+    for (int tries = 0; tries < METRIC_COUNT; tries++) {
+        metric = wrapped((int)metric + steps, METRIC_COUNT);
+        gboolean is_kind_of_rate = metric_table[metric].is_rate && metric != METRIC_RATE; /* which stands for them */
+        if (metric != METRIC_AUTO && !is_kind_of_rate && metric_available(metric, app.selected)) {
+            app.lens.metric = metric;
             return;
         }
     }
@@ -185,7 +183,7 @@ char *app_describe_lens(const Lens *settled)
 {
     Metric metric = app.lens.metric == METRIC_AUTO && settled ? settled->metric : app.lens.metric;
     Rule rule = app.lens.rule.kind == RULE_AUTO && settled ? settled->rule : app.lens.rule;
-    Short phase = phase_phrase(app.lens.phase, app.selected->warmup ? NULL : app.selected);
-    return g_strdup_printf("%s · %s · %s", metric_phrase(metric), phase.s,
+    ShortText phase = phase_phrase(app.lens.phase, app.selected->warmup ? NULL : app.selected);
+    return g_strdup_printf("%s · %s · %s", metric_table[metric].phrase, phase.s,
                            rule.kind == RULE_AUTO ? "default rule" : rule_phrase(rule).s);
 }

@@ -1,8 +1,8 @@
 /* What the console's tabs share. There is one console in a process, and so one of these. */
 #pragma once
 
+#include "import/inputs.h"
 #include "keys.h"
-#include "record/inputs.h"
 #include "task.h"
 
 enum { SLIDERS = 3 };

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "follow.h"
-#include "measure/presence.h"
+#include "probe/presence.h"
 #include "task.h"
 
 /* Between looks: while work is out and may have to give way, and while it waits for a run to end. */

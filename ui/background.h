@@ -2,7 +2,7 @@
  * It runs only while nothing measures on this machine, and gives way when something starts to. */
 #pragma once
 
-#include "measure/conductor.h"
+#include "conduct/conductor.h"
 
 /* If not, the screen is drawn again once it may. */
 gboolean background_may_start(void);

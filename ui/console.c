@@ -7,6 +7,7 @@
 #include "background.h"
 #include "base/text.h"
 #include "follow.h"
+#include "plan/method.h"
 #include "record/store.h"
 #include "terminal.h"
 #include "widgets/dialog.h"
@@ -208,7 +209,7 @@ static gboolean loop(void)
 
 gboolean console_run(Inputs *inputs, ConsoleStart start, GError **error)
 {
-    if (!terminal_open(error)) {
+    if (!method_load(error) || !terminal_open(error)) {
         inputs_free(inputs);
         return FALSE;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "record/inputs.h"
+#include "import/inputs.h"
 
 typedef enum {
     CONSOLE_SETUP,

@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "app.h"
-#include "audit/comparison_report.h"
-#include "audit/report.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "present/comparison_report.h"
+#include "present/report.h"
 
 typedef struct {
     const Inputs *inputs;
@@ -25,7 +25,7 @@ static Document *audit_document(const Export *export)
     for (guint i = 0; i < query->threshold_count; i++)
         g_string_append_printf(command, "%s%g", i ? "," : "", query->thresholds[i] * 100);
     if (lens.metric != METRIC_AUTO)
-        g_string_append_printf(command, " --metric %s", metric_names[lens.metric]);
+        g_string_append_printf(command, " --metric %s", metric_table[lens.metric].name);
     if (lens.rule.kind != RULE_AUTO)
         g_string_append_printf(command, " --rule %s", rule_name(lens.rule).s);
     if (lens.phase != PHASE_CONFIGURED)

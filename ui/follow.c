@@ -9,10 +9,10 @@
 #include "base/clock.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "measure/presence.h"
-#include "measure/record_clock.h"
-#include "measure/stream.h"
+#include "conduct/record_clock.h"
+#include "probe/presence.h"
 #include "record/store.h"
+#include "runner/stream.h"
 
 static const double UPDATE_SECONDS = 0.3;
 static const double RECOMPUTE_SECONDS = 2; /* so that an open matrix does not disturb the run */
@@ -21,7 +21,8 @@ static struct {
     GPid child; /* the run that this console started last, while it lives */
     char *child_folder;
     int child_errors;
-    pid_t writer; /* of the open record */
+    int earlier_passes; /* of its record */
+    pid_t writer;       /* of the open record */
     gboolean running;
     double updated, recomputed;
     guint blocks_seen;
@@ -35,11 +36,20 @@ static void detach(void *unused)
     setsid();
 }
 
+/* NULL if it cannot be read. */
+static Record *read_events(const char *folder)
+{
+    g_autoptr(Record) record = record_open(folder, NULL);
+    return record && record_update_events(record, NULL) ? g_steal_pointer(&record) : NULL;
+}
+
 void follow_resume(const char *folder)
 {
     g_autofree char *program = path_of_program();
     const char *arguments[] = {program, "run", "--resume", folder, "--yes", "--quiet", NULL};
     g_autoptr(GError) error = NULL;
+    g_autoptr(Record) before = read_events(folder);
+    state.earlier_passes = before ? before->passes : 0;
     background_give_way();
     state.child_errors = memfd_create("errors", MFD_CLOEXEC);
     if (!g_spawn_async_with_fds(NULL, (char **)arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL,
@@ -53,8 +63,8 @@ void follow_resume(const char *folder)
 }
 
 typedef struct {
-    Plan *plan;
-    char *folder;
+    Request *request;
+    Record *record;
     GError *error;
 } Start;
 
@@ -62,8 +72,7 @@ static void prepare(void *data)
 {
     Start *start = data;
     background_wait();
-    if (conduct_prepare(start->plan, &state.start_control, &start->error) && !state.start_control.stop)
-        start->folder = conduct_create(start->plan, NULL, &start->error);
+    start->record = conduct_begin(start->request, &state.start_control, &start->error);
 }
 
 static void prepared(void *data)
@@ -72,28 +81,28 @@ static void prepared(void *data)
     state.starting = FALSE;
     if (state.start_control.stop)
         app_say("Not started.");
-    else if (start->folder)
-        follow_resume(start->folder);
+    else if (start->record)
+        follow_resume(start->record->folder);
     else
         app_complain("%s", start->error->message);
     g_clear_error(&start->error);
-    g_free(start->folder);
-    plan_free(start->plan);
+    record_free(start->record);
+    request_free(start->request);
 }
 
-void follow_start(Plan *plan)
+void follow_start(Request *request)
 {
     if (follow_machine_busy()) {
         app_complain("A run is already going, and a second would disturb it. Stop it%s, or wait for it.",
                      state.running ? " on the Live tab" : "");
-        plan_free(plan);
+        request_free(request);
         return;
     }
     state.starting = TRUE;
     state.start_control.stop = 0;
     background_give_way();
     app_say("Trying an operation of each scenario… Esc cancels.");
-    task_start(prepare, prepared, g_memdup2(&(Start){plan, NULL, NULL}, sizeof(Start)), FALSE);
+    task_start(prepare, prepared, g_memdup2(&(Start){request, NULL, NULL}, sizeof(Start)), FALSE);
 }
 
 gboolean follow_cancel(void)
@@ -124,7 +133,7 @@ static guint blocks_done(const Record *record)
 {
     guint done = 0;
     for (guint i = 0; i < record->progress->len; i++)
-        done += g_array_index(record->progress, Progress, i).blocks_done;
+        done += record_progress(record, i)->blocks_done;
     return done;
 }
 
@@ -132,7 +141,7 @@ void follow_begin(void)
 {
     find_writer();
     if (app_record() && !state.running) /* it may have ended since it was read */
-        record_update(app_record(), NULL, NULL);
+        record_update(app_record(), NULL);
     state.updated = state.recomputed = 0;
     state.blocks_seen = 0;
 }
@@ -142,14 +151,20 @@ gboolean follow_running(void)
     return state.running;
 }
 
-/* Whether the tab on view will show the reason that SAID gives, from the record. */
-static gboolean tab_explains(const char *said)
+/* A run that recorded its ending is explained from that, unless the tab on view does so. Any other had only its
+ * standard error to speak on. */
+static void explain_child(int status, const GString *errors)
 {
-    Record *record = app_record();
-    if (!record || !state.running || tasks_read_study() || !record_update(record, NULL, NULL))
-        return FALSE;
-    const char *detail = text_or(record_state(record)->detail, NULL);
-    return app.tab == (plan_compares(record->plan) ? TAB_COMPARE : TAB_LIVE) && detail && strstr(said, detail);
+    g_autoptr(Record) record = read_events(state.child_folder);
+    const Progress *ending = record ? record_state(record) : NULL;
+    if (ending && ending->pass > state.earlier_passes && ending->state >= EVENT_FINISHED) {
+        Tab explaining = plan_compares(record->plan) ? TAB_COMPARE : TAB_LIVE;
+        gboolean in_view = app.tab == explaining && app_record() && g_str_equal(app_record()->folder, record->folder);
+        if (ending->cause == CAUSE_DECLINED || (!in_view && ending->cause != CAUSE_INTERRUPTED && *ending->detail))
+            app_complain("%s", ending->detail);
+    } else if (status != 0 && errors->len) {
+        app_complain("%.*s", (int)strcspn(errors->str, "\n"), errors->str);
+    }
 }
 
 static gboolean reap_child(void)
@@ -157,16 +172,13 @@ static gboolean reap_child(void)
     int status = 0;
     if (!state.child || waitpid(state.child, &status, WNOHANG) == 0)
         return FALSE;
-    g_autoptr(GString) said = g_string_new(NULL);
+    g_autoptr(GString) errors = g_string_new(NULL);
     lseek(state.child_errors, 0, SEEK_SET);
-    stream_receive(state.child_errors, said);
+    stream_receive(state.child_errors, errors);
     close(state.child_errors);
     state.child = 0;
     state.updated = 0;
-    if (g_str_has_prefix(said->str, "noisefloor: ") && !strstr(said->str, "it was interrupted") &&
-        !tab_explains(said->str))
-        app_complain("%.*s", (int)strcspn(said->str, "\n") - (int)strlen("noisefloor: "),
-                     said->str + strlen("noisefloor: "));
+    explain_child(status, errors);
     return TRUE;
 }
 
@@ -179,7 +191,7 @@ gboolean follow_update(void)
     state.updated = clock_now();
     find_writer();
     g_autoptr(GError) error = NULL;
-    if (!record_update(record, NULL, &error)) {
+    if (!record_update(record, &error)) {
         state.running = FALSE;
         if (error)
             app_complain("%s", error->message);
@@ -207,7 +219,9 @@ static void signal_run(int number)
 {
     find_writer();
     state.running = TRUE; /* until an update has read its last rows */
-    pid_t run = state.writer ? state.writer : child_writes_open_record() && number == SIGTERM ? state.child : 0;
+    pid_t run = state.writer;
+    if (!run && number == SIGTERM && child_writes_open_record()) /* it has not taken the lock yet */
+        run = state.child;
     if (run <= 0 || kill(run, number) != 0)
         app_complain("The run cannot be reached from here.");
 }

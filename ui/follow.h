@@ -1,10 +1,10 @@
 /* Starting runs, and following the open record while it grows. A run is a process of its own, which outlives us. */
 #pragma once
 
-#include "measure/conductor.h"
+#include "conduct/begin.h"
 
-/* Takes PLAN: tries it, makes its record, starts the run and opens it. */
-void follow_start(Plan *plan);
+/* Takes REQUEST: plans it, makes its record, starts the run and opens it. */
+void follow_start(Request *request);
 
 /* Starts the run of an existing record, whose risks the user has accepted, and opens it. */
 void follow_resume(const char *folder);

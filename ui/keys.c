@@ -78,7 +78,7 @@ static const Binding bindings[] = {
 
     {ON(COMPARE), ENTER, ACTION_ENTER, 0, "Enter", "edit or start", "type the field, or on Start, begin the comparison"},
     {ON(COMPARE), LEFT_RIGHT, ACTION_SIDEWAYS, 1, "←→", "choose", "choose a field's value, or the pair to look at"},
-    {ON(COMPARE), {'\t', KEY_BTAB}, ACTION_VERTICAL, 1, NULL, NULL, NULL},
+    {ON(COMPARE), {'\t', KEY_BTAB}, ACTION_NEXT, 1, "Tab", NULL, "go to the next field, which may be B's own"},
     {ON(COMPARE), {'n'}, ACTION_RESET, 0, "n", "new", "set up another comparison; Esc goes back to the last"},
 
     {ON(RECORDS), ENTER, ACTION_ENTER, 0, "Enter", "open", "open this record, or all that are marked together"},

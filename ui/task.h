@@ -1,7 +1,7 @@
 /* Work on other threads, so that keys never wait for it. */
 #pragma once
 
-#include "audit/figures.h"
+#include "present/figures.h"
 
 /* WORK runs on a thread of its own, and DONE afterwards on the console's.
  * While a task that READS_STUDY is out, the study does not change. */

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "audit/facts.h"
 #include "audit/span.h"
 #include "base/random.h"
+#include "model/facts.h"
 #include "plan/method.h"
 #include "stats/sort.h"
 
@@ -54,7 +54,7 @@ Estimates *estimates_new(const Series *series, Lens lens)
     if (estimates->eligible->count == 1)
         estimates->pieces = cut_into_pieces(estimates->eligible, lens.rule.size);
     const Ragged *blocks = estimates->pieces ? estimates->pieces : estimates->eligible;
-    estimates->windows = rule_windows(lens.rule, metric_is_rate(lens.metric), blocks);
+    estimates->windows = rule_windows(lens.rule, metric_table[lens.metric].is_rate, blocks);
     estimates->executions = g_new(double, estimates->windows->count + 1);
     for (size_t i = 0; i < estimates->windows->count; i++)
         estimates->executions[i] =
@@ -97,14 +97,14 @@ double *estimates_draw(const Estimates *estimates, Pairing pairing, size_t draws
     const Lens *lens = &estimates->lens;
     g_autoptr(GRand) random =
         random_stream(seed, "%s\n%s\n%s\n%d %s %d %s %s", id->context, id->condition, id->scenario, id->threads,
-                      metric_names[lens->metric], phase_skip(lens->phase, estimates->series), rule_name(lens->rule).s,
-                      pairing_names[pairing]);
+                      metric_table[lens->metric].name, phase_skip(lens->phase, estimates->series),
+                      rule_name(lens->rule).s, pairing_names[pairing]);
     g_autofree double *differences = g_new(double, draws + 1);
     const Ragged *eligible = estimates->eligible;
     if (pairing == PAIRING_RANDOM_SPLIT) {
         size_t size = lens->rule.size ? lens->rule.size : (size_t)median_block_length(eligible);
-        return pairing_split_draws(eligible->values, ragged_total(eligible), lens->rule, metric_is_rate(lens->metric),
-                                   size, random, differences, draws)
+        return pairing_split_draws(eligible->values, ragged_total(eligible), lens->rule,
+                                   metric_table[lens->metric].is_rate, size, random, differences, draws)
                    ? g_steal_pointer(&differences)
                    : NULL;
     }

@@ -1,7 +1,7 @@
 /* One series seen through one metric, phase and rule: its exceedance rate, planning numbers and label. */
 #pragma once
 
-#include "audit/metric.h"
+#include "model/metric.h"
 #include "stats/exceedance.h"
 #include "stats/pairing.h"
 #include "stats/summary.h"

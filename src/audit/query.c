@@ -49,12 +49,15 @@ static gboolean has_metric(const Query *query, Metric metric)
 static gboolean add_metric(Query *query, const char *name, GError **error)
 {
     static const Metric all[] = {METRIC_WALL, METRIC_CPU, METRIC_RATE, METRIC_GFLOPS, METRIC_ENERGY};
-    int metric = text_index(name, metric_names);
-    if (metric < 0 && !text_same_name(name, "all"))
-        return fail_unknown(error, "metric", name, metric_names + 1);
-    for (size_t i = 0; i < (metric < 0 ? G_N_ELEMENTS(all) : 1) && query->metric_count < METRIC_COUNT; i++)
-        if (metric >= 0 || has_metric(query, all[i]))
-            query->metrics[query->metric_count++] = metric < 0 ? all[i] : (Metric)metric;
+    if (!text_same_name(name, "all")) {
+        Metric metric = metric_find(name, FALSE, error);
+        if (query->metric_count < METRIC_COUNT)
+            query->metrics[query->metric_count++] = metric;
+        return metric != METRIC_AUTO;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(all) && query->metric_count < METRIC_COUNT; i++)
+        if (has_metric(query, all[i]))
+            query->metrics[query->metric_count++] = all[i];
     query->metric_count = MAX(query->metric_count, 1);
     return TRUE;
 }
@@ -90,6 +93,8 @@ static gboolean add_pairing(Query *query, const char *name, GError **error)
 static gboolean set_list(Query *query, guint *count, gboolean (*add)(Query *, const char *, GError **),
                          const char *text, GError **error)
 {
+    if (!text)
+        return TRUE;
     g_auto(GStrv) items = g_strsplit(*text ? text : " ", ",", -1);
     if (g_strv_length(items) > QUERY_MOST_CHOICES)
         return fail_input(error, "a list takes up to %d items", QUERY_MOST_CHOICES);
@@ -103,6 +108,8 @@ static gboolean set_list(Query *query, guint *count, gboolean (*add)(Query *, co
 static gboolean set_count(int *count, const char *key, const char *text, guint64 least, guint64 most, GError **error)
 {
     guint64 value = 0;
+    if (!text)
+        return TRUE;
     if (!g_ascii_string_to_unsigned(text, 10, least, most, &value, NULL))
         return fail_input(error, "--%s takes a whole number from %s to %s, not '%s'", key,
                           format_count((double)least).s, format_count((double)most).s, text);
@@ -132,6 +139,8 @@ static const char *name_in(const Series *series, const char *key)
 /* A name may itself hold commas, as commands do, so the whole text is tried first. */
 static gboolean keep_only(Query *query, const char *key, const char *text, GError **error)
 {
+    if (!text)
+        return TRUE;
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (Series, series, query->series)
         g_hash_table_add(names, (char *)name_in(series, key));
@@ -149,25 +158,21 @@ static gboolean keep_only(Query *query, const char *key, const char *text, GErro
     return TRUE;
 }
 
-gboolean query_set(Query *query, const char *key, const char *text, GError **error)
+gboolean query_read(Query *query, const QueryText *text, GError **error)
 {
-    if (g_str_equal(key, "metric"))
-        return set_list(query, &query->metric_count, add_metric, text, error);
-    if (g_str_equal(key, "rule"))
-        return set_list(query, &query->rule_count, add_rule, text, error);
-    if (g_str_equal(key, "threshold"))
-        return set_list(query, &query->threshold_count, add_threshold, text, error);
-    if (g_str_equal(key, "pairing"))
-        return set_list(query, &query->pairing_count, add_pairing, text, error);
-    if (g_str_equal(key, "phase"))
-        return set_phase(query, text, error);
-    if (g_str_equal(key, "skip"))
-        return set_count(&query->phase, key, text, 0, 1000000, error);
-    if (g_str_equal(key, "draws"))
-        return set_count(&query->draws, key, text, 1, 10000000, error);
-    if (g_str_equal(key, "seed"))
-        return set_count(&query->seed, key, text, 0, G_MAXINT, error);
-    return keep_only(query, key, text, error);
+    if (text->phase && text->skip)
+        return fail_input(error, "give --phase or --skip, not both");
+    if (text->phase && !set_phase(query, text->phase, error))
+        return FALSE;
+    return keep_only(query, "context", text->context, error) && keep_only(query, "condition", text->condition, error) &&
+           keep_only(query, "scenario", text->scenario, error) && keep_only(query, "threads", text->threads, error) &&
+           set_list(query, &query->metric_count, add_metric, text->metric, error) &&
+           set_list(query, &query->rule_count, add_rule, text->rule, error) &&
+           set_list(query, &query->threshold_count, add_threshold, text->threshold, error) &&
+           set_list(query, &query->pairing_count, add_pairing, text->pairing, error) &&
+           set_count(&query->phase, "skip", text->skip, 0, 1000000, error) &&
+           set_count(&query->draws, "draws", text->draws, 1, 10000000, error) &&
+           set_count(&query->seed, "seed", text->seed, 0, G_MAXINT, error);
 }
 
 gboolean query_check(const Query *query, GError **error)
@@ -178,8 +183,8 @@ gboolean query_check(const Query *query, GError **error)
         g_autoptr(GString) present = g_string_new(NULL);
         for (int metric = METRIC_WALL; metric < METRIC_COUNT; metric++)
             if (has_metric(query, metric))
-                text_list_add(present, ", ", "%s", metric_names[metric]);
-        return fail_input(error, "the input has no '%s' metric; it has %s", metric_names[query->metrics[i]],
+                text_list_add(present, ", ", "%s", metric_table[metric].name);
+        return fail_input(error, "the input has no '%s' metric; it has %s", metric_table[query->metrics[i]].name,
                           present->str);
     }
     return TRUE;

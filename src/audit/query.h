@@ -26,9 +26,13 @@ Query *query_new(const Study *study, const GArray *declared);
 void query_free(Query *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, query_free)
 
-/* Sets "metric", "phase", "skip", "rule", "threshold", "pairing", "draws" or "seed" from typed text, or keeps only
- * the series of some "context", "condition", "scenario" or "threads". */
-gboolean query_set(Query *query, const char *key, const char *text, GError **error);
+/* What was typed for a query; each may be NULL. The first four keep only the series that they list. */
+typedef struct {
+    char *context, *condition, *scenario, *threads;
+    char *metric, *phase, *skip, *rule, *threshold, *pairing, *draws, *seed;
+} QueryText;
+
+gboolean query_read(Query *query, const QueryText *text, GError **error);
 
 /* Fails if no series has a metric that was asked for. */
 gboolean query_check(const Query *query, GError **error);

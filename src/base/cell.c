@@ -11,19 +11,24 @@ static gboolean needs_guard(const char *text)
     return *text && strchr("=+-@'", *text);
 }
 
+void cell_append_raw(GString *line, const char *cell)
+{
+    size_t length = strlen(cell);
+    if (!strpbrk(cell, ",;\"") && (length == 0 || (cell[0] != ' ' && cell[length - 1] != ' '))) {
+        g_string_append(line, cell);
+        return;
+    }
+    size_t start = line->len;
+    size_t quoted = csv_write(NULL, 0, cell, length);
+    g_string_set_size(line, start + quoted);
+    csv_write(line->str + start, quoted, cell, length);
+}
+
 void cell_append(GString *line, const char *text)
 {
     g_autofree char *clean = text_clean(text);
     g_autofree char *guarded = g_strconcat(needs_guard(clean) ? "'" : "", clean, NULL);
-    size_t length = strlen(guarded);
-    if (!strpbrk(guarded, ",;\"") && (length == 0 || (guarded[0] != ' ' && guarded[length - 1] != ' '))) {
-        g_string_append(line, guarded);
-        return;
-    }
-    size_t start = line->len;
-    size_t quoted = csv_write(NULL, 0, guarded, length);
-    g_string_set_size(line, start + quoted);
-    csv_write(line->str + start, quoted, guarded, length);
+    cell_append_raw(line, guarded);
 }
 
 const char *cell_text(const char *cell)

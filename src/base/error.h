@@ -5,8 +5,16 @@
 
 #define NOISEFLOOR_ERROR g_quark_from_static_string("noisefloor")
 
-/* The codes are the program's exit statuses. */
-typedef enum { ERROR_RUN = 1, ERROR_INPUT = 2 } ErrorCode;
+/* The first two are the program's exit statuses. The others stay inside a runner, and say why its pass ends. */
+typedef enum {
+    ERROR_RUN = 1,
+    ERROR_INPUT = 2,
+    ERROR_TIMEOUT,  /* a worker or a step ran out of time */
+    ERROR_STOPPED,  /* it was told to stop, or a hard cap has passed */
+    ERROR_BUSY,     /* the gate stayed shut */
+    ERROR_CHANGED,  /* a program or an input changed during the run */
+    ERROR_DECLINED, /* a resume finds things other than they were */
+} ErrorCode;
 
 gboolean fail_run(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 gboolean fail_input(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -2,5 +2,5 @@
 
 #include <glib.h>
 
-/* Calls WORK(0..COUNT-1, DATA) on all CPUs, in any order, and returns when all are done. */
-void parallel_for(guint count, void (*work)(guint index, void *data), void *data);
+/* Calls WORK(item, DATA) for each of ITEMS on all CPUs, in any order, and returns when all are done. */
+void parallel_for_each(const GPtrArray *items, GFunc work, void *data);

@@ -31,6 +31,12 @@ char *text_clean(const char *text)
     return g_string_free(clean, FALSE);
 }
 
+const char *text_intern(const char *text)
+{
+    g_autofree char *clean = text_clean(text_or(text, ""));
+    return g_intern_string(clean);
+}
+
 char *text_excerpt(const char *output, size_t length)
 {
     size_t skipped = length > EXCERPT_BYTES ? length - EXCERPT_BYTES : 0;

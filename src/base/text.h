@@ -3,8 +3,14 @@
 
 #include <glib.h>
 
+/* A NULL-terminated list of strings. */
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* Valid UTF-8 on one line: control characters and stray bytes become visible escapes. */
 char *text_clean(const char *text);
+
+/* The same, interned; NULL is empty. */
+const char *text_intern(const char *text);
 
 /* The end of a program's output as one short, clean line. */
 char *text_excerpt(const char *output, size_t length);

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-Short format_short(const char *format, ...)
+ShortText format_short(const char *format, ...)
 {
-    Short text;
+    ShortText text;
     va_list arguments;
     va_start(arguments, format);
     g_vsnprintf(text.s, sizeof text.s, format, arguments);
@@ -13,7 +13,7 @@ Short format_short(const char *format, ...)
     return text;
 }
 
-static Short three_digits(double value, const char *suffix)
+static ShortText three_digits(double value, const char *suffix)
 {
     double size = fabs(value);
     if (size >= 1e12 || (size > 0 && size < 0.1))
@@ -24,19 +24,19 @@ static Short three_digits(double value, const char *suffix)
 }
 
 /* Each of the NULL-terminated SUFFIXES is worth STEP of the one before. */
-static Short scaled(double value, double step, const char *const *suffixes)
+static ShortText scaled(double value, double step, const char *const *suffixes)
 {
     for (; suffixes[1] && fabs(value) >= 999.5; suffixes++)
         value /= step;
     return three_digits(value, *suffixes);
 }
 
-Short format_count(double count)
+ShortText format_count(double count)
 {
     if (!isfinite(count) || fabs(count) >= 1e15)
-        return isfinite(count) ? format_short("%.3g", count) : (Short){"-"};
-    Short digits = format_short("%.0f", fabs(count));
-    Short text = {{0}};
+        return isfinite(count) ? format_short("%.3g", count) : (ShortText){"-"};
+    ShortText digits = format_short("%.0f", fabs(count));
+    ShortText text = {{0}};
     char *out = text.s;
     if (count <= -0.5)
         *out++ = '-';
@@ -48,32 +48,32 @@ Short format_count(double count)
     return text;
 }
 
-Short format_counted(double count, const char *noun)
+ShortText format_counted(double count, const char *noun)
 {
     return format_short("%s %s%s", format_count(count).s, noun, count == 1 ? "" : "s");
 }
 
-Short format_share(double share)
+ShortText format_share(double share)
 {
     double size = fabs(share) * 100;
     if (!isfinite(share))
-        return (Short){"-"};
+        return (ShortText){"-"};
     if (size >= 99.95 || size < 1e-9)
         return format_short("%.0f%%", size < 1e-9 ? 0 : share * 100);
     if (size < 0.005)
-        return share > 0 ? (Short){"<0.01%"} : (Short){"0%"};
+        return share > 0 ? (ShortText){"<0.01%"} : (ShortText){"0%"};
     return format_short("%.*f%%", size < 0.095 ? 2 : 1, share * 100);
 }
 
-Short format_percent(double share)
+ShortText format_percent(double share)
 {
     return format_short("%.3g%%", share * 100);
 }
 
-Short format_seconds(double seconds)
+ShortText format_seconds(double seconds)
 {
     if (!isfinite(seconds))
-        return (Short){"-"};
+        return (ShortText){"-"};
     if (seconds > 0 && seconds < 0.9995)
         return format_short("%.3g ms", seconds * 1e3);
     if (seconds < 100)
@@ -81,24 +81,24 @@ Short format_seconds(double seconds)
     return seconds < 5970 ? format_short("%.2g min", seconds / 60) : format_short("%.1f h", seconds / 3600);
 }
 
-Short format_clock(double seconds)
+ShortText format_clock(double seconds)
 {
     if (!(seconds >= 0 && seconds < 1e9))
-        return (Short){"-:--"};
+        return (ShortText){"-:--"};
     long whole = lround(seconds);
     if (whole < 3600)
         return format_short("%ld:%02ld", whole / 60, whole % 60);
     return format_short("%ld:%02ld:%02ld", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
-Short format_value(Unit unit, double value)
+ShortText format_value(Unit unit, double value)
 {
     static const char *const times[] = {" ns", " us", " ms", " s", NULL};
     static const char *const joules[] = {" nJ", " uJ", " mJ", " J", " kJ", NULL};
     static const char *const sizes[] = {" KiB", " MiB", " GiB", " TiB", NULL};
     static const char *const rates[] = {"/s", " k/s", " M/s", " G/s", NULL};
     if (!isfinite(value))
-        return (Short){"-"};
+        return (ShortText){"-"};
     switch (unit) {
     case UNIT_COUNT: return format_count(value);
     case UNIT_SHARE: return format_share(value);
@@ -107,7 +107,7 @@ Short format_value(Unit unit, double value)
     case UNIT_CORRELATION: return format_short("%+.2f", fabs(value) < 0.005 ? 0 : value);
     case UNIT_NS: return scaled(value, 1000, times);
     case UNIT_SECONDS: return format_seconds(value);
-    case UNIT_JOULES: return value == 0 ? (Short){"0 J"} : scaled(value * 1e9, 1000, joules);
+    case UNIT_JOULES: return value == 0 ? (ShortText){"0 J"} : scaled(value * 1e9, 1000, joules);
     case UNIT_WATTS: return three_digits(value, " W");
     case UNIT_KIB: return scaled(value, 1024, sizes);
     case UNIT_PER_SECOND: return scaled(value, 1000, rates);
@@ -117,13 +117,13 @@ Short format_value(Unit unit, double value)
     }
 }
 
-Short format_exact(double value)
+ShortText format_exact(double value)
 {
     if (!isfinite(value))
-        return (Short){""};
+        return (ShortText){""};
     if (fabs(value) < 1e15 && value == floor(value))
         return format_short("%lld", (long long)value);
-    Short text;
+    ShortText text;
     g_ascii_formatd(text.s, sizeof text.s, "%.15g", value);
     if (g_ascii_strtod(text.s, NULL) != value)
         g_ascii_dtostr(text.s, sizeof text.s, value);

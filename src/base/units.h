@@ -22,27 +22,27 @@ typedef enum {
 /* Short text returned by value: `format_share(x).s` lives to the end of its statement. */
 typedef struct {
     char s[48];
-} Short;
+} ShortText;
 
-Short format_short(const char *format, ...) G_GNUC_PRINTF(1, 2);
+ShortText format_short(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* For people: about three digits, and "-" for NaN. */
-Short format_value(Unit unit, double value);
-Short format_share(double share);
-Short format_count(double count);
-Short format_seconds(double seconds);
+ShortText format_value(Unit unit, double value);
+ShortText format_share(double share);
+ShortText format_count(double count);
+ShortText format_seconds(double seconds);
 
 /* "1 block", "1,200 blocks". */
-Short format_counted(double count, const char *noun);
+ShortText format_counted(double count, const char *noun);
 
 /* A share as it was typed: "10%", "2.5%". */
-Short format_percent(double share);
+ShortText format_percent(double share);
 
 /* "1:07", "2:01:07". */
-Short format_clock(double seconds);
+ShortText format_clock(double seconds);
 
 /* For programs: digits that read back as the same double; empty if not finite. */
-Short format_exact(double value);
+ShortText format_exact(double value);
 
 /* Nanoseconds in the time unit called NAME, or 0. */
 double time_unit_ns(const char *name);

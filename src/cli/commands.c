@@ -5,8 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "measure/serve.h"
-#include "plan/method.h"
+#include "runner/serve.h"
 
 enum { PLAIN = 1 << 16 }; /* a command with no options of its own */
 
@@ -82,11 +81,11 @@ static int run_command(int argc, char **argv, GError **error)
         command ? arguments_parse(command->options, argv + (command != commands), error) : NULL;
     if (!arguments)
         return ERROR_INPUT;
-    if (arguments_get(arguments, "help"))
+    if (arguments->help)
         return print_help(command, error);
     if (!*command->operands && arguments->operands->len)
         return fail_input(error, "`noisefloor %s` takes no '%s'", command->name, arguments_operands(arguments)[0]);
-    return method_load(error) ? command->run(arguments, error) : ERROR_INPUT;
+    return command->run(arguments, error);
 }
 
 int commands_dispatch(int argc, char **argv)

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "cli/commands.h"
-#include "cli/reading.h"
 #include "record/store.h"
 
 int command_console(const Arguments *arguments, GError **error)
@@ -15,8 +14,7 @@ int command_console(const Arguments *arguments, GError **error)
 
 static int open_on(const Arguments *arguments, const char *const *paths, ConsoleStart start, GError **error)
 {
-    ImportOptions options = reading_options(arguments);
-    Inputs *inputs = inputs_open(paths, &options, error);
+    Inputs *inputs = inputs_open(paths, &arguments->import, error);
     return !inputs || !console_run(inputs, start, error);
 }
 
@@ -28,8 +26,12 @@ int command_view(const Arguments *arguments, GError **error)
     if (!*records)
         return fail_input(error, "there is no record yet; name a file of results, or make one with `noisefloor run`");
     const char *chosen = records[0];
-    for (char **record = records + g_strv_length(records); record-- > records;)
-        chosen = store_writer(*record) ? *record : chosen;
+    for (char **record = records; *record; record++) {
+        if (store_writer(*record)) {
+            chosen = *record;
+            break;
+        }
+    }
     return open_on(arguments, (const char *[]){chosen, NULL}, CONSOLE_INPUTS, error);
 }
 

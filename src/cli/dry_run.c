@@ -3,7 +3,9 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "plan/fit.h"
 #include "plan/resolve.h"
+#include "present/risks.h"
 
 static Table *grid_table(const Plan *plan)
 {
@@ -65,7 +67,7 @@ static void describe_grid(Document *document, const Plan *plan, gboolean fitted)
 
 gboolean dry_run(Plan *plan, Format format, GError **error)
 {
-    if (!plan_resolve(plan, error) || !plan_check_requirement(plan, error))
+    if (!plan_resolve(plan, error))
         return FALSE;
     gboolean fitted = plan_needs_trial(plan);
     plan_fit(plan, NULL);

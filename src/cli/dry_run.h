@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/plan.h"
+#include "model/plan.h"
 #include "report/document.h"
 
 /* Prints the plan and its least duration. It runs none of the plan's commands. */

@@ -2,9 +2,10 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "measure/available.h"
 #include "plan/catalog.h"
+#include "plan/preset.h"
 #include "plan/resolve.h"
+#include "runner/available.h"
 
 static void add_row(Table *table, const char *kind, const char *name, const char *description, const GError *trouble)
 {
@@ -35,8 +36,8 @@ static void list_presets(Table *table, const Arguments *arguments, const Context
         g_autoptr(GError) trouble = NULL;
         g_autoptr(Plan) plan = plan_load(*name, &trouble);
         if (plan && plan_resolve(plan, &trouble))
-            check_scenarios(plan, chosen ? chosen : plan->contexts->pdata[0], arguments_get(arguments, "interpreter"),
-                            plan->scenarios, &trouble);
+            check_scenarios(plan, chosen ? chosen : plan->contexts->pdata[0], arguments->interpreter, plan->scenarios,
+                            &trouble);
         add_row(table, "preset", *name, plan ? plan->description : NULL, trouble);
     }
 }
@@ -50,7 +51,7 @@ static void list_items(Table *table, const Arguments *arguments, const Plan *pla
         const Item *item = catalog_add(kind, *name, items, &trouble) ? items->pdata[0] : NULL;
         cpu_set_t cpus;
         if (item && kind == &scenario_kind)
-            check_scenarios(plan, plan->contexts->pdata[0], arguments_get(arguments, "interpreter"), items, &trouble);
+            check_scenarios(plan, plan->contexts->pdata[0], arguments->interpreter, items, &trouble);
         else if (item && kind == &context_kind && !((const Context *)item)->launcher)
             available_cpus((const Context *)item, &cpus, &trouble);
         add_row(table, kind->noun, *name, item ? item->description : NULL, trouble);
@@ -59,11 +60,9 @@ static void list_items(Table *table, const Arguments *arguments, const Plan *pla
 
 int command_list(const Arguments *arguments, GError **error)
 {
-    Format format = FORMAT_TEXT;
-    const char *context = arguments_get(arguments, "context");
+    const char *context = arguments->context;
     g_autoptr(Plan) plan = plan_new(error);
-    if (!plan || !output_format(arguments, &format, error) ||
-        (context && *context && !plan_choose(plan, &context_kind, context, error)))
+    if (!plan || (context && *context && !plan_choose(plan, &context_kind, context, error)))
         return 1;
     Table *table = table_new(NULL);
     table_add_columns(table, (const TableColumn[]){{"kind", .traits = TRAIT_KEY | TRAIT_TEXT},
@@ -75,5 +74,5 @@ int command_list(const Arguments *arguments, GError **error)
     list_items(table, arguments, plan, &context_kind);
     list_items(table, arguments, plan, &condition_kind);
     list_items(table, arguments, plan, &scenario_kind);
-    return !output_table(table, format, error);
+    return !output_table(table, arguments->format, error);
 }

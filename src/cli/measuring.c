@@ -3,21 +3,20 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "audit/comparison_report.h"
-#include "audit/facts.h"
-#include "audit/report.h"
-#include "audit/wording.h"
 #include "base/clock.h"
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/dry_run.h"
 #include "cli/output.h"
-#include "cli/planning.h"
 #include "cli/progress.h"
-#include "measure/conductor.h"
-#include "plan/resolve.h"
-#include "record/store.h"
+#include "conduct/begin.h"
+#include "model/facts.h"
+#include "present/comparison_report.h"
+#include "present/comparison_tables.h"
+#include "present/report.h"
+#include "present/risks.h"
+#include "present/wording.h"
 
 static Control control;
 
@@ -49,9 +48,8 @@ int measuring_print_comparison(const Comparison *comparison, Format format, cons
     g_autoptr(Document) report =
         format == FORMAT_JSON ? NULL : comparison_report(comparison, format == FORMAT_HTML ? command : NULL);
     g_autoptr(Table) table = format == FORMAT_CSV ? comparison_table(comparison) : NULL;
-    return (report ? output_result(report, table, format, error) : output_write(json, error))
-               ? comparison_status(comparison)
-               : ERROR_RUN;
+    gboolean written = report ? output_result(report, table, format, error) : output_write(json, error);
+    return written ? comparison_status(comparison) : ERROR_RUN;
 }
 
 static gboolean print_matrix(const Record *record, Format format, const char *command, GError **error)
@@ -69,7 +67,7 @@ static gboolean print_matrix(const Record *record, Format format, const char *co
             document_add(document, PART_PARAGRAPH, "Energy of %s, %s", label, energy);
     }
     if (record->plan->energy.on)
-        query_set(query, "metric", "energy,wall", NULL);
+        query_read(query, &(QueryText){.metric = "energy,wall"}, NULL);
     Table *table = audit_table(format == FORMAT_CSV || format == FORMAT_JSON ? &claims_table : &matrix_table, query);
     document_add_table(document, table);
     return output_result(document, table, format, error);
@@ -89,13 +87,15 @@ static int report_record(const Record *record, Format format, GError **error)
     FOR_EACH (Series, series, record->study->series)
         FOR_EACH (Block, block, series->blocks)
             any = any || block_length(block) > 0;
-    return (any && !print_matrix(record, format, command, error)) || record_state(record)->state != EVENT_FINISHED;
+    if (any && !print_matrix(record, format, command, error))
+        return ERROR_RUN;
+    return record_state(record)->state == EVENT_FINISHED ? 0 : ERROR_RUN;
 }
 
 static void tell_endings(const Record *record, gboolean quiet)
 {
     for (guint i = 0; i < record->progress->len; i++) {
-        const Progress *progress = &g_array_index(record->progress, Progress, i);
+        const Progress *progress = record_progress(record, i);
         gboolean named = record->progress->len > 1 || progress->context->launcher;
         if (progress->detail && *progress->detail)
             output_remark("noisefloor: %s%s%s%s", named ? progress->context->name : "", named ? ": " : "",
@@ -112,88 +112,48 @@ static void tell_endings(const Record *record, gboolean quiet)
         output_remark("Explore it with: noisefloor view %s", folder);
 }
 
-static int measure(Record *record, const Arguments *arguments, Format format, double estimate, GError **error)
+static int measure(Record *record, const Arguments *arguments, GError **error)
 {
-    ProgressBar bar = {record, arguments_get(arguments, "quiet") != NULL,
-                       isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0, .estimate = estimate,
+    const Plan *plan = record->plan;
+    ProgressBar bar = {record, arguments->quiet, isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0,
+                       .estimate = plan->contexts->len > 1 || plan_compares(plan) ? 0 : plan->estimate,
                        .started = clock_now()};
-    gboolean extend = arguments_get(arguments, "resume") && arguments_get(arguments, "max-time");
-    Audience audience = {&control, progress_tick, progress_event, &bar};
-    gboolean written = conduct_run(record, extend, &audience, error);
+    gboolean extend = arguments->resume && arguments->request->asked->compare.stop.max_time > 0;
+    gboolean written = conduct_run(record, extend, &(Listener){&control, progress_tick, progress_event, &bar}, error);
     progress_clear(&bar);
     if (!written)
         return ERROR_RUN;
     record_tell_notes(record);
-    int status = report_record(record, format, error);
+    int status = report_record(record, arguments->format, error);
     tell_endings(record, bar.quiet);
     return status;
 }
 
-int measuring_start(Plan *plan, const Arguments *arguments, GError **error)
+static int start(const Arguments *arguments, GError **error)
 {
-    Format format = FORMAT_TEXT;
-    const char *target = arguments_get(arguments, "record");
-    if (!output_format(arguments, &format, error))
-        return ERROR_INPUT;
-    if (arguments_get(arguments, "dry-run"))
-        return !dry_run(plan, format, error);
+    if (arguments->dry_run) {
+        g_autoptr(Plan) plan = request_plan(arguments->request, NULL, error);
+        return !plan || !dry_run(plan, arguments->format, error);
+    }
     handle_signals();
-    if ((target && !store_check_target(target, error)) || !conduct_prepare(plan, &control, error))
+    g_autoptr(Record) record = conduct_begin(arguments->request, &control, error);
+    if (!record)
         return ERROR_RUN;
+    const Plan *plan = record->plan;
     for (char **note = plan->notes; note && *note; note++)
         output_remark("%s", *note);
-    if (!plan_compares(plan) && !arguments_get(arguments, "quiet"))
+    if (!plan_compares(plan) && !arguments->quiet)
         output_remark("Measuring %s of %s: %s %s%s.", format_counted(plan_block_count(plan), "block").s,
                       format_counted(plan->observations, "observation").s, plan->estimate > 0 ? "about" : "at least",
                       format_seconds(MAX(plan->estimate, plan_duration(plan, NULL))).s,
                       plan->contexts->len > 1 ? " in each context" : "");
-    g_autofree char *folder = conduct_create(plan, target, error);
-    g_autoptr(Record) record = folder ? record_open(folder, error) : NULL;
-    return record ? measure(record, arguments, format, plan->contexts->len > 1 ? 0 : plan->estimate, error) : ERROR_RUN;
-}
-
-static char *plan_text(const Plan *plan)
-{
-    g_autoptr(Node) node = plan_to_node(plan);
-    static const char *const incidental[] = {"notes", "folder", "budget", "shrink", "built"};
-    for (size_t i = 0; i < G_N_ELEMENTS(incidental); i++)
-        g_ptr_array_remove(node->children, node_get(node, incidental[i]));
-    Node *compare = node_get(node, "compare");
-    if (compare)
-        g_ptr_array_remove(compare->children, node_get(compare, "max_time"));
-    return node_emit(node);
-}
-
-/* The command that started a run may be given again with --resume, but nothing that changes its plan except
- * a comparison's cap. */
-static gboolean check_same_plan(const Record *record, const Arguments *arguments, gboolean as_comparison,
-                                GError **error)
-{
-    const char *target = arguments_get(arguments, "record");
-    if (target && !g_str_equal(target, record->folder))
-        return fail_input(error, "--resume writes to the record that it completes, so it takes no other -o");
-    if (!planning_first_change(arguments))
-        return TRUE;
-    g_autoptr(Plan) asked =
-        as_comparison ? planning_compare(arguments, record->plan, error) : planning_run(arguments, record->plan, error);
-    if (!asked)
-        return FALSE;
-    asked->executions = asked->executions ? asked->executions : record->plan->executions;
-    asked->observations = asked->observations ? asked->observations : record->plan->observations;
-    if (!plan_resolve(asked, error))
-        return FALSE;
-    plan_fit(asked, NULL);
-    g_autofree char *recorded = plan_text(record->plan);
-    g_autofree char *wanted = plan_text(asked);
-    return g_str_equal(recorded, wanted) ||
-           fail_at(error, record->folder, 0,
-                   "its plan differs from the one asked for; resume it with --resume alone, or start a new record");
+    return measure(record, arguments, error);
 }
 
 static gboolean confirm_risks(const Record *record, const Arguments *arguments, GError **error)
 {
     g_autofree char *risks = plan_risks(record->plan);
-    if (!*risks || arguments_get(arguments, "yes"))
+    if (!*risks || arguments->yes)
         return TRUE;
     fprintf(stderr, "Resuming this record will run:\n%s\n", risks);
     if (!isatty(STDIN_FILENO))
@@ -203,22 +163,17 @@ static gboolean confirm_risks(const Record *record, const Arguments *arguments, 
     return (fgets(answer, sizeof answer, stdin) && g_ascii_tolower(*answer) == 'y') || fail_input(error, "not resumed");
 }
 
-int measuring_resume(const Arguments *arguments, gboolean as_comparison, GError **error)
+int measuring_run(const Arguments *arguments, GError **error)
 {
-    Format format = FORMAT_TEXT;
-    g_autoptr(Record) record =
-        output_format(arguments, &format, error) ? record_open(arguments_get(arguments, "resume"), error) : NULL;
-    if (!record || !check_same_plan(record, arguments, as_comparison, error))
+    if (!arguments->resume)
+        return start(arguments, error);
+    g_autoptr(Record) record = conduct_reopen(arguments->request, arguments->resume, error);
+    if (!record)
         return ERROR_INPUT;
-    const char *max_time = arguments_get(arguments, "max-time");
-    if (max_time && !plan_compares(record->plan))
-        return fail_at(error, record->folder, 0, "it is not a comparison, so --max-time does not apply");
-    if (max_time && !plan_set(record->plan, "compare.max_time", max_time, error))
-        return ERROR_INPUT;
-    if (arguments_get(arguments, "dry-run"))
-        return !dry_run(record->plan, format, error);
+    if (arguments->dry_run)
+        return !dry_run(record->plan, arguments->format, error);
     if (!confirm_risks(record, arguments, error))
         return ERROR_INPUT;
     handle_signals();
-    return measure(record, arguments, format, 0, error);
+    return measure(record, arguments, error);
 }

@@ -9,14 +9,6 @@
 #include "base/error.h"
 #include "base/text.h"
 
-gboolean output_format(const Arguments *arguments, Format *format, GError **error)
-{
-    const char *name = text_or(arguments_get(arguments, "format"), "text");
-    int index = text_index(g_str_equal(name, "md") ? "markdown" : name, format_names);
-    *format = MAX(index, 0);
-    return index >= 0 || fail_unknown(error, "format", name, format_names);
-}
-
 gboolean output_write(const GString *text, GError **error)
 {
     return (fwrite(text->str, 1, text->len, stdout) == text->len && fflush(stdout) == 0) ||

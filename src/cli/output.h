@@ -1,10 +1,7 @@
 /* Results to standard output, and everything else to standard error. */
 #pragma once
 
-#include "cli/options.h"
 #include "report/document.h"
-
-gboolean output_format(const Arguments *arguments, Format *format, GError **error);
 
 gboolean output_write(const GString *text, GError **error);
 

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "plan/schedule.h"
+#include "model/schedule.h"
 
 void progress_clear(ProgressBar *bar)
 {
@@ -33,8 +33,12 @@ static void draw_bar(ProgressBar *bar, double share, const char *before, const c
     width = (width ? width : 80) - 1;
     int cells = CLAMP(width - text_width(before) - text_width(after) - 4, 0, 40);
     g_autoptr(GString) line = g_string_new(before);
-    for (int i = -1; i <= cells && cells > 4 && !isnan(share); i++)
-        g_string_append(line, i < 0 ? " [" : i == cells ? "]" : i < share * cells ? "#" : ".");
+    if (cells > 4 && !isnan(share)) {
+        g_string_append(line, " [");
+        for (int i = 0; i < cells; i++)
+            g_string_append_c(line, i < share * cells ? '#' : '.');
+        g_string_append_c(line, ']');
+    }
     g_string_append_printf(line, " %s", after);
     g_autofree char *fitted = text_fit(line->str, width);
     fprintf(stderr, "\r%s\033[K", fitted);
@@ -45,17 +49,17 @@ void progress_tick(void *data)
 {
     ProgressBar *bar = data;
     Record *record = bar->record;
-    if (bar->quiet || !record_update(record, NULL, NULL))
+    if (bar->quiet || !record_update(record, NULL))
         return;
     double elapsed = clock_now() - bar->started;
     Overall overall = record_overall(record, clock_unix());
     double left =
         overall.done < overall.total / 10 && bar->estimate > elapsed ? bar->estimate - elapsed : overall.seconds_left;
-    Short count = overall.total > 0
-                      ? format_short("block %s/%s", format_count(overall.done).s, format_count(overall.total).s)
-                      : format_short("block %s", format_count(overall.done).s);
-    Short times = isnan(left) ? format_clock(elapsed)
-                              : format_short("%s, %s left", format_clock(elapsed).s, format_clock(left).s);
+    ShortText count = overall.total > 0
+                          ? format_short("block %s/%s", format_count(overall.done).s, format_count(overall.total).s)
+                          : format_short("block %s", format_count(overall.done).s);
+    ShortText times = isnan(left) ? format_clock(elapsed)
+                                  : format_short("%s, %s left", format_clock(elapsed).s, format_clock(left).s);
     int tenths = overall.total > 0 ? (int)(10 * overall.done / overall.total) : (int)(elapsed / 10);
     if (bar->terminal)
         draw_bar(bar, overall.total > 0 ? overall.done / overall.total : NAN, count.s, times.s);

@@ -1,7 +1,7 @@
 /* A run's progress on standard error: a bar on a terminal, and plain lines elsewhere. */
 #pragma once
 
-#include "record/record.h"
+#include "record/reader.h"
 
 typedef struct {
     Record *record;
@@ -11,7 +11,7 @@ typedef struct {
     int tenths_told;
 } ProgressBar;
 
-/* An Audience's tick and event, whose DATA is a ProgressBar. */
+/* An Listener's tick and event, whose DATA is a ProgressBar. */
 void progress_tick(void *data);
 void progress_event(const char *context, Event event, const char *detail, void *data);
 

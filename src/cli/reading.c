@@ -3,13 +3,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "cli/output.h"
-
-ImportOptions reading_options(const Arguments *arguments)
-{
-    return (ImportOptions){arguments_get(arguments, "value"), arguments_get(arguments, "block"),
-                           arguments_get(arguments, "by"), arguments_get(arguments, "unit"),
-                           arguments_get(arguments, "decimal")};
-}
+#include "plan/method.h"
 
 Inputs *reading_open(const Arguments *arguments, const char *const *paths, GError **error)
 {
@@ -17,8 +11,7 @@ Inputs *reading_open(const Arguments *arguments, const char *const *paths, GErro
         fail_input(error, "name a record or a file of results; `noisefloor run` makes a record");
         return NULL;
     }
-    ImportOptions options = reading_options(arguments);
-    Inputs *inputs = inputs_open(paths, &options, error);
+    Inputs *inputs = inputs_open(paths, &arguments->import, error);
     if (inputs)
         FOR_EACH (char, note, inputs->study->notes)
             output_remark("%s", note);
@@ -39,18 +32,11 @@ static void explain_missing_memory(const Query *query)
 
 Query *reading_query(const Arguments *arguments, const Inputs *inputs, GError **error)
 {
-    if (arguments_get(arguments, "phase") && arguments_get(arguments, "skip")) {
-        fail_input(error, "give --phase or --skip, not both");
+    if (!method_load(error))
         return NULL;
-    }
     g_autoptr(Query) query = query_new(inputs->study, inputs->record ? inputs->record->plan->thresholds : NULL);
-    FOR_EACH (Given, given, arguments->given) {
-        if (!given->option || given->option->destination != TO_QUERY)
-            continue;
-        g_autofree char *value = arguments_join(arguments, given->option->name);
-        if (!query_set(query, given->option->name, value, error))
-            return NULL;
-    }
+    if (!query_read(query, &arguments->query, error))
+        return NULL;
     explain_missing_memory(query);
     return query_check(query, error) ? g_steal_pointer(&query) : NULL;
 }

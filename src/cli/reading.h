@@ -3,9 +3,7 @@
 
 #include "audit/query.h"
 #include "cli/options.h"
-#include "record/inputs.h"
-
-ImportOptions reading_options(const Arguments *arguments);
+#include "import/inputs.h"
 
 /* Opens PATHS, and tells their notes on standard error. */
 Inputs *reading_open(const Arguments *arguments, const char *const *paths, GError **error);

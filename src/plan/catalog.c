@@ -6,7 +6,8 @@
 #include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
-#include "plan/scenario.h"
+#include "plan/method.h"
+#include "plan/parameters.h"
 
 static char *name_of_file(const char *path)
 {
@@ -71,9 +72,22 @@ Node *catalog_read(const char *folder, const char *noun, const char *name, char 
     return node_load(path ? path : name, error);
 }
 
+/* An item with the method's defaults. */
+static void *item_new(const ItemKind *kind, const char *name, GError **error)
+{
+    Item *item = g_malloc0(kind->size);
+    item->name = g_strdup(name);
+    const Node *defaults[2];
+    method_defaults(kind->noun, defaults);
+    if (schema_read(kind->fields, item, defaults[0], error) && schema_read(kind->fields, item, defaults[1], error))
+        return item;
+    kind->free(item);
+    return NULL;
+}
+
 static gboolean finish_scenario(Scenario *scenario, const Node *definition, GError **error)
 {
-    if (!scenario->origin && definition->file && (scenario->dir || scenario->python)) {
+    if (!scenario->origin && definition->file && (scenario->dir || scenario->workload.kind == WORKLOAD_PYTHON)) {
         g_autofree char *folder = g_path_get_dirname(definition->file);
         scenario->origin = g_canonicalize_filename(folder, NULL);
     }
@@ -101,7 +115,7 @@ gboolean catalog_define(const ItemKind *kind, const Node *definition, const char
     if (kind != &scenario_kind)
         return define_one(kind, definition, name, items, error);
     name = text_or(name, text_or(node_text(definition, "command"), node_text(definition, "python")));
-    g_autoptr(GPtrArray) definitions = scenario_expand(definition, name, error);
+    g_autoptr(GPtrArray) definitions = parameters_expand(definition, name, error);
     if (!definitions)
         return FALSE;
     if (items->len + definitions->len > SCENARIO_MOST_COMBINATIONS)

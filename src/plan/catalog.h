@@ -1,7 +1,7 @@
 /* The named YAML files of conf/ and of the user's config folder, whose files hide shipped ones of the same name. */
 #pragma once
 
-#include "plan/items.h"
+#include "model/items.h"
 
 /* The names in FOLDER ("presets", "contexts", ...), sorted. */
 GStrv catalog_names(const char *folder);

@@ -1,11 +1,11 @@
-/* Choosing the sizes of a plan from the cost of its operations. */
+#include "plan/fit.h"
+
 #include <math.h>
 
 #include "base/each.h"
 #include "base/text.h"
 #include "plan/catalog.h"
 #include "plan/method.h"
-#include "plan/resolve.h"
 #include "stats/rule.h"
 
 gboolean plan_needs_trial(const Plan *plan)
@@ -23,14 +23,14 @@ gboolean plan_shrink(Plan *plan, const Cost *costs, double memory)
     /* A stand-in measures something else, so a scenario stays until blocks of a quarter of the length are too slow. */
     double operations = (double)defaults->fit.executions * defaults->fit.sessions * defaults->fit.observations / 4;
     gboolean shrunk = FALSE;
-    for (guint i = 0; plan->shrink && i < plan->scenarios->len; i++) {
+    for (guint i = 0; plan->shrink && !plan_compares(plan) && i < plan->scenarios->len; i++) {
         Scenario *scenario = plan->scenarios->pdata[i];
         gboolean slow = costs && costs[i].operation * operations > 2 * plan->budget;
         g_autoptr(GPtrArray) smaller = item_list_new(&scenario_kind);
-        if (!scenario->smaller || !(slow || scenario_memory(scenario) > memory) ||
+        if (!scenario->smaller || !(slow || workload_memory(&scenario->workload) > memory) ||
             item_find(plan->scenarios, scenario->smaller) ||
             !catalog_add(&scenario_kind, scenario->smaller, smaller, NULL) ||
-            scenario_memory(smaller->pdata[0]) >= scenario_memory(scenario))
+            workload_memory(&((const Scenario *)smaller->pdata[0])->workload) >= workload_memory(&scenario->workload))
             continue;
         plan_note(plan, "%s stands in for %s, which is too %s for this machine.", scenario->smaller, scenario->name,
                   slow ? "slow" : "large");
@@ -92,9 +92,8 @@ static gboolean fit_variants(Plan *plan, Cost cost)
     Rule rule = {0};
     rule_parse(plan->compare.rule, &rule, NULL);
     int full = condition->warmup + (rule.size ? (int)rule.size : method()->fit.observations);
-    plan->observations = plan->energy.on ? 1
-                                         : whole_within(method()->fit.variant_time / cost.operation,
-                                                        plan->warmup >= 0 ? plan->warmup + 1 : 2, full);
+    int least = plan->warmup >= 0 ? plan->warmup + 1 : 2;
+    plan->observations = plan->energy.on ? 1 : whole_within(method()->fit.variant_time / cost.operation, least, full);
     return !plan->energy.on && plan->observations < full;
 }
 
@@ -147,4 +146,15 @@ void plan_fit(Plan *plan, const Cost *costs)
                   pace, format_counted(plan->executions * plan->sessions, "block").s,
                   format_counted(plan->observations, "observation").s);
     fit_warmups(plan, cut);
+}
+
+void plan_size(Plan *plan, CostFinder find, void *data)
+{
+    g_autofree Cost *costs = find(plan, data);
+    while (costs && plan_needs_trial(plan) && plan_shrink(plan, costs, INFINITY)) {
+        g_free(costs);
+        costs = find(plan, data);
+    }
+    plan_fit(plan, costs);
+    plan->estimate = costs ? plan_duration(plan, costs) : 0;
 }

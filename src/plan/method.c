@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/paths.h"
-#include "plan/schema.h"
+#include "base/schema.h"
 #include "stats/rule.h"
 
 #define AT(member) .offset = offsetof(Method, member)

@@ -1,7 +1,7 @@
 /* The method's cut-offs and defaults: conf/method.yaml, under the user's file of that name. */
 #pragma once
 
-#include "plan/node.h"
+#include "base/node.h"
 
 typedef struct {
     double cautious_rate, strong_rate, floor_rate;

@@ -7,8 +7,8 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "model/schedule.h"
 #include "plan/catalog.h"
-#include "plan/resolve.h"
 
 static void setting_free(Setting *setting)
 {
@@ -96,6 +96,8 @@ static gboolean apply(const Plan *plan, Scenario *scenario, guint index, guint c
     if (addressee(setting) >= (int)count)
         return fail_input(error, "--env names the variant %c, but there are %u", 'A' + addressee(setting), count);
     const char *value = values->pdata[values->len == 1 ? 0 : index];
+    if (!value)
+        return TRUE;
     if (addressee(setting) >= 0)
         return addressee(setting) != (int)index || schema_set(scenario_kind.fields, scenario, "env", value + 2, error);
     if (g_str_equal(setting->key, "dir"))
@@ -114,7 +116,7 @@ gboolean plan_apply_settings(Plan *plan, const GPtrArray *settings, GError **err
         FOR_EACH (Setting, setting, settings)
             if (!apply(plan, scenario, i, plan->scenarios->len, setting, error))
                 return FALSE;
-        if (scenario->command && item_find(plan->scenarios, scenario->name) != scenario)
+        if (scenario_is_command(scenario) && item_find(plan->scenarios, scenario->name) != scenario)
             text_take(&scenario->name, g_strdup_printf("%s #%u", scenario->name, i + 1));
     }
     return TRUE;
@@ -128,19 +130,34 @@ guint settings_variants(const GPtrArray *settings)
     return most;
 }
 
-static gboolean add_variant(Plan *plan, Configuration base, const char *group, guint index, guint count,
-                            const GPtrArray *settings, GError **error)
+static gboolean add_variant(Plan *plan, Configuration base, Group *group, guint count, const GPtrArray *settings,
+                            GError **error)
 {
     Scenario *variant = item_copy(&scenario_kind, base.scenario);
+    guint index = group->variants->len;
     g_ptr_array_add(plan->scenarios, variant);
+    g_ptr_array_add(group->variants, variant);
     variant->threads = base.threads;
-    text_take(&variant->group, g_strdup(group));
     FOR_EACH (Setting, setting, settings)
         if (!apply(plan, variant, index, count, setting, error))
             return FALSE;
     if (!variant->label)
         variant->label = g_strdup_printf("%c", 'A' + index);
-    text_take(&variant->name, g_strdup_printf("%s: %s", variant->label, group ? group : variant->name));
+    text_take(&variant->name, g_strdup_printf("%s: %s", variant->label, text_or(group->name, variant->name)));
+    return TRUE;
+}
+
+static gboolean add_suite(Plan *plan, const GArray *bases, gboolean threads_differ, guint count,
+                          const GPtrArray *settings, GError **error)
+{
+    for (guint i = 0; i < bases->len; i++) {
+        Configuration base = g_array_index(bases, Configuration, i);
+        g_autofree char *with_threads = g_strdup_printf("%s x%d", base.scenario->name, base.threads);
+        Group *group = plan_add_group(plan, threads_differ ? with_threads : base.scenario->name);
+        while (group->variants->len < count)
+            if (!add_variant(plan, base, group, count, settings, error))
+                return FALSE;
+    }
     return TRUE;
 }
 
@@ -150,22 +167,19 @@ gboolean plan_make_variants(Plan *plan, const GPtrArray *settings, gboolean suit
     g_autoptr(GPtrArray) originals = g_steal_pointer(&plan->scenarios);
     g_autoptr(GArray) threads = g_steal_pointer(&plan->threads);
     plan->scenarios = item_list_new(&scenario_kind);
+    g_ptr_array_set_size(plan->groups, 0);
     guint count = suite || bases->len == 1 ? settings_variants(settings) : bases->len;
     if (count < 2 || count > PLAN_MOST_VARIANTS || bases->len == 0)
         return fail_input(error,
                           "a comparison needs 2 to %d variants: commands or scenarios, or one of them with two of "
                           "--dir, --threads, --interpreter or --env",
                           PLAN_MOST_VARIANTS);
-    for (guint base = 0; base < (suite ? bases->len : 1); base++) {
-        Configuration own = g_array_index(bases, Configuration, base);
-        g_autofree char *group = NULL;
-        if (suite)
-            group = g_strconcat(own.scenario->name, threads && threads->len > 1 ? " x" : NULL,
-                                format_exact(own.threads).s, NULL);
-        for (guint i = 0; i < count; i++)
-            if (!add_variant(plan, suite || bases->len == 1 ? own : g_array_index(bases, Configuration, i), group, i,
-                             count, settings, error))
-                return FALSE;
-    }
+    if (suite)
+        return add_suite(plan, bases, threads && threads->len > 1, count, settings, error);
+    Group *group = plan_add_group(plan, NULL);
+    for (guint i = 0; i < count; i++)
+        if (!add_variant(plan, g_array_index(bases, Configuration, bases->len == 1 ? 0 : i), group, count, settings,
+                         error))
+            return FALSE;
     return TRUE;
 }

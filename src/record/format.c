@@ -1,5 +1,7 @@
 #include "record/format.h"
 
+#include <math.h>
+
 #include "base/cell.h"
 #include "base/clock.h"
 #include "base/text.h"
@@ -20,18 +22,20 @@ int format_cell_count(RecordFile file)
     return counts[file];
 }
 
-void format_header(GString *out, RecordFile file)
+GStrv format_column_names(RecordFile file)
 {
     g_autofree char *values = g_strjoinv(",", (char **)column_names);
+    g_autofree char *header = NULL;
     if (file == FILE_ATTEMPTS)
-        g_string_append_printf(out, "%s,order,status,%s,output_hash,reason\n", KEY_HEADER, values);
+        header = g_strdup_printf("%s,order,status,%s,output_hash,reason,round,position", KEY_HEADER, values);
     else if (file == FILE_BLOCKS)
-        g_string_append_printf(out,
-                               "%s,outcome,reason,machine,usable_cpus,versions,attempts,effective_threads,"
-                               "clock_step_ns,throttled_s,output_bytes,idle_watts,idle_s,idle_temperature_c\n",
-                               KEY_HEADER);
+        header = g_strdup_printf("%s,outcome,reason,machine,usable_cpus,versions,attempts,effective_threads,"
+                                 "clock_step_ns,throttled_s,output_bytes,idle_watts,idle_s,idle_temperature_c,"
+                                 "round,position",
+                                 KEY_HEADER);
     else
-        g_string_append(out, "context,pass,time,event,detail\n");
+        header = g_strdup("context,pass,time,event,detail,cause,blocks,kind,subject,value");
+    return g_strsplit(header, ",", -1);
 }
 
 static void add_text(GString *out, const char *text)
@@ -47,6 +51,12 @@ static void add_number(GString *out, double number)
     g_string_append(out, format_exact(number).s);
 }
 
+/* 0 is left empty. */
+static void add_count(GString *out, int count)
+{
+    add_number(out, count ? (double)count : NAN);
+}
+
 static void start_row(GString *out, const char *context, int pass, double time)
 {
     cell_append(out, context);
@@ -59,10 +69,18 @@ static void start_block_row(GString *out, const BlockKey *key, double time)
     start_row(out, key->context, key->pass, time);
     add_text(out, key->condition);
     add_text(out, key->scenario);
-    add_number(out, key->threads ? (double)key->threads : NAN);
-    add_number(out, key->execution);
-    add_number(out, key->session);
+    add_count(out, key->threads);
+    /* The manual promises these two columns for a comparison's rounds and positions too. */
+    add_number(out, key->round ? key->round : key->execution);
+    add_number(out, key->round ? key->position : key->session);
     add_number(out, key->number);
+}
+
+static void end_block_row(GString *out, const BlockKey *key)
+{
+    add_count(out, key->round);
+    add_count(out, key->position);
+    g_string_append_c(out, '\n');
 }
 
 void format_attempt(GString *out, const BlockKey *key, const Attempt *attempt, const char *hash, const char *reason)
@@ -74,7 +92,7 @@ void format_attempt(GString *out, const BlockKey *key, const Attempt *attempt, c
         add_number(out, attempt->values[column]);
     add_text(out, hash);
     add_text(out, reason);
-    g_string_append_c(out, '\n');
+    end_block_row(out, key);
 }
 
 void format_block(GString *out, const BlockKey *key, double time, const BlockReport *report)
@@ -90,13 +108,20 @@ void format_block(GString *out, const BlockKey *key, double time, const BlockRep
                               report->idle_seconds, report->idle_temperature};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         add_number(out, numbers[i]);
-    g_string_append_c(out, '\n');
+    end_block_row(out, key);
 }
 
-void format_event(GString *out, const char *context, int pass, Event event, const char *detail)
+void format_event(GString *out, const char *context, int pass, const EventReport *report)
 {
+    const Note *note = report->note;
+    g_autofree char *described = note ? note_describe(note) : NULL;
     start_row(out, context, pass, clock_unix());
-    add_text(out, event_names[event]);
-    add_text(out, detail);
+    add_text(out, event_names[report->event]);
+    add_text(out, note ? described : report->detail);
+    add_text(out, cause_names[report->cause]);
+    add_count(out, report->blocks);
+    add_text(out, note ? note_kind_names[note->kind] : NULL);
+    add_text(out, note ? note->subject : NULL);
+    add_text(out, note ? note->value : NULL);
     g_string_append_c(out, '\n');
 }

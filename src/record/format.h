@@ -1,15 +1,16 @@
-/* Record format 1: its files, and their rows as text. noisefloor-record(5) describes them. */
+/* The record format that is written: its files, and their rows as text. noisefloor-record(5) describes them. */
 #pragma once
 
-#include "record/study.h"
+#include "model/columns.h"
+#include "record/notes.h"
 
-enum { RECORD_FORMAT = 1 };
+enum { RECORD_FORMAT = 2 };
 
 typedef enum { FILE_ATTEMPTS, FILE_BLOCKS, FILE_EVENTS, FILE_COUNT } RecordFile;
 
 extern const char *const record_file_names[];
 
-/* The columns that every file starts with; events have only the first three. */
+/* The columns, in the order in which they are written. Every file starts with these; events with only three. */
 typedef enum {
     KEY_CONTEXT,
     KEY_PASS,
@@ -24,7 +25,7 @@ typedef enum {
 } KeyCell;
 
 enum { ATTEMPT_ORDER = KEY_COUNT, ATTEMPT_STATUS, ATTEMPT_VALUES };
-enum { ATTEMPT_HASH = ATTEMPT_VALUES + COLUMN_COUNT, ATTEMPT_REASON, ATTEMPT_CELLS };
+enum { ATTEMPT_HASH = ATTEMPT_VALUES + COLUMN_COUNT, ATTEMPT_REASON, ATTEMPT_ROUND, ATTEMPT_POSITION, ATTEMPT_CELLS };
 
 enum {
     BLOCK_OUTCOME = KEY_COUNT,
@@ -40,15 +41,26 @@ enum {
     BLOCK_IDLE_WATTS,
     BLOCK_IDLE_SECONDS,
     BLOCK_IDLE_TEMPERATURE,
+    BLOCK_ROUND,
+    BLOCK_POSITION,
     BLOCK_CELLS
 };
 
-enum { EVENT_NAME = KEY_TIME + 1, EVENT_DETAIL, EVENT_CELLS };
+enum {
+    EVENT_NAME = KEY_TIME + 1,
+    EVENT_DETAIL,
+    EVENT_CAUSE,
+    EVENT_BLOCKS,
+    EVENT_KIND,
+    EVENT_SUBJECT,
+    EVENT_VALUE,
+    EVENT_CELLS
+};
 
 typedef struct {
     const char *context, *condition, *scenario;
     int pass; /* 1, and one more at each resume */
-    int threads, execution, session;
+    int threads, execution, session, round, position;
     int number; /* in the order in which this pass started its blocks */
 } BlockKey;
 
@@ -62,10 +74,18 @@ typedef struct {
 
 BlockReport block_report_blank(Outcome outcome);
 
+typedef struct {
+    Event event;
+    const char *detail;
+    Cause cause;      /* of an ending */
+    int blocks;       /* that the pass had started by then; 0 if that is not known */
+    const Note *note; /* of EVENT_NOTE, in place of the detail */
+} EventReport;
+
+GStrv format_column_names(RecordFile file);
 int format_cell_count(RecordFile file);
 
 /* Each appends one line, with its newline. */
-void format_header(GString *out, RecordFile file);
 void format_attempt(GString *out, const BlockKey *key, const Attempt *attempt, const char *hash, const char *reason);
 void format_block(GString *out, const BlockKey *key, double time, const BlockReport *report);
-void format_event(GString *out, const char *context, int pass, Event event, const char *detail);
+void format_event(GString *out, const char *context, int pass, const EventReport *report);

@@ -3,8 +3,8 @@
 #include <glib/gstdio.h>
 
 #include "base/units.h"
-#include "plan/schedule.h"
-#include "record/record_rows.h"
+#include "model/schedule.h"
+#include "record/blocks.h"
 
 typedef struct {
     guint cut_blocks, cut_rows;         /* that blocks.csv reports and attempts.csv lacks */
@@ -15,17 +15,17 @@ typedef struct {
 static void note_file(Record *record, RecordFile file)
 {
     GStatBuf status;
-    if (g_stat(record->paths[file], &status) != 0 || status.st_size == 0)
-        study_note(record->study, "%s is missing or empty.", record->paths[file]);
-    else if (status.st_size > record->consumed[file])
+    if (g_stat(record->files[file].path, &status) != 0 || status.st_size == 0)
+        study_note(record->study, "%s is missing or empty.", record->files[file].path);
+    else if (status.st_size > record->files[file].consumed)
         study_note(record->study, "%s:%ld: this last row has no newline, so it counts as cut and is left out.",
-                   record->paths[file], record->rows[file]->lines_fed + 1);
+                   record->files[file].path, record->files[file].rows->lines_fed + 1);
 }
 
 /* A resume has made up for a block that it measured again, and a comparison goes on without it. */
 static gboolean is_made_up_for(const Record *record, const Started *started)
 {
-    const Progress *progress = &g_array_index(record->progress, Progress, started->planned->context);
+    const Progress *progress = record_progress(record, started->planned->context);
     return g_hash_table_contains(record->counted, started) ||
            (plan_compares(record->plan) && started->block->pass < progress->pass && !isnan(started->block->started));
 }
@@ -51,16 +51,20 @@ static Gaps count_gaps(const Record *record)
     return gaps;
 }
 
-/* A comparison may end early, so only a run's plan tells how many blocks there should be. */
+/* A grid's plan tells how many blocks there should be. A comparison may end early, so only its ending does. */
 static void note_absent_blocks(Record *record)
 {
     double planned = plan_compares(record->plan) ? 0 : plan_block_count(record->plan);
     for (guint i = 0; i < record->progress->len; i++) {
-        const Progress *progress = &g_array_index(record->progress, Progress, i);
+        const Progress *progress = record_progress(record, i);
         if (progress->state == EVENT_FINISHED && progress->blocks_done < planned)
-            study_note(record->study, "%s is missing %s of the %s planned in '%s'.", record->paths[FILE_BLOCKS],
+            study_note(record->study, "%s is missing %s of the %s planned in '%s'.", record->files[FILE_BLOCKS].path,
                        format_count(planned - progress->blocks_done).s, format_counted(planned, "block").s,
                        progress->context->name);
+        else if (plan_compares(record->plan) && progress->blocks_started < progress->blocks_reported)
+            study_note(record->study, "%s is missing %d of the %s that events.csv counts; was it cut short?",
+                       record->files[FILE_BLOCKS].path, progress->blocks_reported - progress->blocks_started,
+                       format_counted(progress->blocks_reported, "run").s);
     }
 }
 
@@ -73,14 +77,14 @@ void record_note_gaps(Record *record)
     Gaps gaps = count_gaps(record);
     if (gaps.cut_rows)
         study_note(record->study, "%s is missing %s of %s, by the counts in blocks.csv; was it cut short?",
-                   record->paths[FILE_ATTEMPTS], format_counted(gaps.cut_rows, "row").s,
+                   record->files[FILE_ATTEMPTS].path, format_counted(gaps.cut_rows, "row").s,
                    format_counted(gaps.cut_blocks, "block").s);
     if (gaps.unstarted_blocks)
-        study_note(record->study, "%s is missing the start of %s.", record->paths[FILE_BLOCKS],
+        study_note(record->study, "%s is missing the start of %s.", record->files[FILE_BLOCKS].path,
                    format_counted(gaps.unstarted_blocks, "block").s);
     if (gaps.unended_blocks)
         study_note(record->study, "%s is missing the end of %s, which leaves out %s of attempts.csv.",
-                   record->paths[FILE_BLOCKS], format_counted(gaps.unended_blocks, "block").s,
+                   record->files[FILE_BLOCKS].path, format_counted(gaps.unended_blocks, "block").s,
                    format_counted(gaps.unended_rows, "row").s);
     else
         note_absent_blocks(record);

@@ -5,49 +5,61 @@
 #include "base/each.h"
 #include "base/text.h"
 
-static const char *const kind_names[] = {
-    [NOTE_HARDWARE] = "hardware", [NOTE_COMMIT] = "commit of",     [NOTE_INPUT] = "SHA-256 of",
-    [NOTE_PROGRAM] = "program",   [NOTE_SOFTWARE] = "software of", [NOTE_OUTPUT] = "output of",
-    [NOTE_LEFT] = "work left by", [NOTE_WORKER] = "note on",
-};
+const char *const note_kind_names[] = {"hardware", "commit", "changes", "input",   "program",
+                                       "software", "output", "left",    "message", NULL};
+const char *const note_phrases[] = {"hardware",    "commit of", "tracked files of", "SHA-256 of", "program",
+                                    "software of", "output of", "work left by",     "note on",    NULL};
 
-static const char EQUALS[] = " = ";
-
-char *note_subject(NoteKind kind, const char *name)
+Note note_new(NoteKind kind, const char *subject, const char *value)
 {
-    g_autofree char *subject = g_strjoin(" ", kind_names[kind], name, NULL);
-    return text_clean(subject);
+    enum { LONGEST_VALUE = 400 };
+    g_autofree char *fitted = text_fit(value, LONGEST_VALUE);
+    g_autoptr(GString) plain = g_string_new(fitted);
+    g_string_replace(plain, " = ", "=", 0); /* a record of format 1 has only the description to go by */
+    return (Note){kind, text_intern(subject), text_intern(plain->str)};
 }
 
-char *note_value(const char *text)
+char *note_describe(const Note *note)
 {
-    enum { LONGEST = 400 };
-    g_autofree char *fitted = text_fit(text, LONGEST);
-    GString *value = g_string_new(fitted);
-    g_string_replace(value, EQUALS, "=", 0);
-    return g_string_free(value, FALSE);
+    return g_strdup_printf("%s%s%s = %s", note_phrases[note->kind], *note->subject ? " " : "", note->subject,
+                           note->value);
 }
 
-gboolean note_is(const char *note, NoteKind kind)
+Notes *notes_new(void)
 {
-    return g_str_has_prefix(note, kind_names[kind]) && note[strlen(kind_names[kind])] == ' ';
+    Notes *notes = g_new(Notes, 1);
+    *notes =
+        (Notes){g_ptr_array_new_with_free_func(g_free), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    return notes;
 }
 
-const char *notes_value(const GPtrArray *notes, NoteKind kind, const char *name)
+void notes_free(Notes *notes)
 {
-    g_autofree char *subject = note_subject(kind, name);
-    g_autofree char *start = g_strconcat(subject, EQUALS, NULL);
-    FOR_EACH (char, note, notes)
-        if (g_str_has_prefix(note, start))
-            return note + strlen(start);
-    return NULL;
+    g_ptr_array_unref(notes->all);
+    g_hash_table_unref(notes->distinct);
+    g_hash_table_unref(notes->first_by_subject);
+    g_free(notes);
 }
 
-static char *name_in(const char *note, NoteKind kind)
+static char *subject_key(NoteKind kind, const char *subject)
 {
-    const char *name = note + strlen(kind_names[kind]) + 1;
-    const char *equals = g_strrstr(name, EQUALS);
-    return equals ? g_strndup(name, equals - name) : NULL;
+    return g_strdup_printf("%d %p", kind, text_intern(subject));
+}
+
+void notes_add(Notes *notes, Note note)
+{
+    if (!g_hash_table_add(notes->distinct, note_describe(&note)))
+        return;
+    g_ptr_array_add(notes->all, g_memdup2(&note, sizeof note));
+    if (!notes_value(notes, note.kind, note.subject))
+        g_hash_table_insert(notes->first_by_subject, subject_key(note.kind, note.subject), (char *)note.value);
+}
+
+const char *notes_value(const Notes *notes, NoteKind kind, const char *subject)
+{
+    g_autofree char *key = subject_key(kind, subject);
+    return g_hash_table_lookup(notes->first_by_subject, key);
 }
 
 /* Figures in a worker's sentence may differ from process to process. */
@@ -80,18 +92,16 @@ static void add_name(Topic *topic, const char *name)
         g_string_append(topic->names, " and others");
 }
 
-GPtrArray *notes_for_people(const GPtrArray *notes)
+GPtrArray *notes_for_people(const Notes *notes)
 {
     static const char LEFT[] = "It left processes running, which were ended after each run. Start what must last "
                                "with --setup.";
     g_autoptr(GPtrArray) topics = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_sentence = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH (char, note, notes) {
-        NoteKind kind = note_is(note, NOTE_LEFT) ? NOTE_LEFT : NOTE_WORKER;
-        g_autofree char *name = note_is(note, kind) ? name_in(note, kind) : NULL;
-        if (!name)
+    FOR_EACH (Note, note, notes->all) {
+        if (note->kind != NOTE_LEFT && note->kind != NOTE_MESSAGE)
             continue;
-        const char *sentence = kind == NOTE_LEFT ? LEFT : g_strrstr(note, EQUALS) + strlen(EQUALS);
+        const char *sentence = note->kind == NOTE_LEFT ? LEFT : note->value;
         g_autofree char *key = without_digits(sentence);
         Topic *topic = g_hash_table_lookup(by_sentence, key);
         if (!topic) {
@@ -99,7 +109,7 @@ GPtrArray *notes_for_people(const GPtrArray *notes)
             g_ptr_array_add(topics, topic);
             g_hash_table_insert(by_sentence, g_steal_pointer(&key), topic);
         }
-        add_name(topic, name);
+        add_name(topic, note->subject);
     }
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (Topic, topic, topics) {

@@ -1,29 +1,52 @@
-/* What a run notes in its events, each as "KIND NAME = VALUE". */
+/* Facts that a run notes among its events. */
 #pragma once
 
 #include <glib.h>
 
+/* The subject of each is in brackets. */
 typedef enum {
     NOTE_HARDWARE,
-    NOTE_COMMIT,   /* of a folder */
-    NOTE_INPUT,    /* a file's hash */
-    NOTE_PROGRAM,  /* the same for a program or script that is measured */
-    NOTE_SOFTWARE, /* the versions that a scenario's worker reports */
-    NOTE_OUTPUT,   /* the hash of all of a scenario's output */
-    NOTE_LEFT,     /* what a command left running: the seconds until it ended, or idle or busy if it did not */
-    NOTE_WORKER,   /* a sentence about a scenario, for the user */
+    NOTE_COMMIT,   /* (a folder) */
+    NOTE_CHANGES,  /* (a folder) whether its tracked files are "clean" or "dirty" */
+    NOTE_INPUT,    /* (a file) its hash */
+    NOTE_PROGRAM,  /* (a program or script that is measured) its hash */
+    NOTE_SOFTWARE, /* (a scenario) the versions that its worker reports */
+    NOTE_OUTPUT,   /* (a scenario) the hash of all its output */
+    NOTE_LEFT,     /* (a command) the seconds until what it left running ended, or "idle" or "busy" if it did not */
+    NOTE_MESSAGE,  /* (a scenario) a sentence for the user */
+    NOTE_KINDS
 } NoteKind;
 
-/* "KIND NAME", cleaned. NAME may be NULL. */
-char *note_subject(NoteKind kind, const char *name);
+extern const char *const note_kind_names[];
 
-/* A worker's TEXT, made fit to be a value. */
-char *note_value(const char *text);
+/* What each kind is called before its subject, in words. */
+extern const char *const note_phrases[];
 
-gboolean note_is(const char *note, NoteKind kind);
+/* The strings are interned, and the subject may be empty. */
+typedef struct {
+    NoteKind kind;
+    const char *subject, *value;
+} Note;
 
-/* The value of the first of NOTES on that subject, or NULL. */
-const char *notes_value(const GPtrArray *notes, NoteKind kind, const char *name);
+Note note_new(NoteKind kind, const char *subject, const char *value);
 
-/* What the user must be told of NOTES, a sentence each. */
-GPtrArray *notes_for_people(const GPtrArray *notes);
+/* "commit of old = 1a2b". */
+char *note_describe(const Note *note);
+
+/* Notes in order, each once. */
+typedef struct {
+    GPtrArray *all;
+    GHashTable *distinct, *first_by_subject;
+} Notes;
+
+Notes *notes_new(void);
+void notes_free(Notes *notes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Notes, notes_free)
+
+void notes_add(Notes *notes, Note note);
+
+/* The value of the first note on that subject, or NULL. */
+const char *notes_value(const Notes *notes, NoteKind kind, const char *subject);
+
+/* What the user must be told, a sentence each. */
+GPtrArray *notes_for_people(const Notes *notes);

@@ -4,19 +4,18 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "plan/schedule.h"
+#include "record/manifest.h"
 
 static char *planned_key(const char *context, const char *condition, const char *scenario, int threads)
 {
     return g_strdup_printf("%s\n%s\n%s\n%d", context, condition, scenario, threads);
 }
 
+/* It leaves out where the work was done, so that two checkouts run the same benchmark. */
 static void add_definition(GChecksum *digest, const ItemKind *kind, const void *item)
 {
-    static const char *const incidental[] = {"description", "limits", "timeout", "smaller", "heartbeat", "group"};
     g_autoptr(Node) fields = schema_write(kind->fields, item);
-    for (size_t i = 0; i < G_N_ELEMENTS(incidental); i++)
-        g_ptr_array_remove(fields->children, node_get(fields, incidental[i]));
+    node_remove(fields, NAMES("description", "limits", "timeout", "smaller", "heartbeat", "values", "dir", "origin"));
     g_autofree char *text = node_emit(fields);
     g_checksum_update(digest, (const guchar *)text, -1);
 }
@@ -26,14 +25,15 @@ static void describe_series(Series *series, const Plan *plan, const Planned *pla
     const Scenario *scenario = planned->scenario;
     const Context *context = plan->contexts->pdata[planned->context];
     g_autofree char *role = scenario_role(scenario);
-    g_autofree char *word = text_shell_word(text_or(scenario->command, text_or(scenario->python, scenario->name)));
-    g_autofree char *variant = g_strconcat(scenario->python ? "--python " : "", word, NULL);
-    g_autofree char *clean_variant = text_clean(variant);
+    g_autofree char *word = text_shell_word(scenario_typed(scenario));
+    gboolean is_python = scenario->workload.kind == WORKLOAD_PYTHON;
+    g_autofree char *variant = g_strconcat(is_python ? "--python " : "", word, NULL);
     series->role = g_intern_string(role);
-    series->variant = g_intern_string(clean_variant);
-    series->is_command = scenario->command != NULL;
-    series->rival = scenario->command ? NULL : scenario->python ? "--dir OLD --dir NEW" : "NEW_SCENARIO";
-    series->work = scenario_work(scenario);
+    series->variant = text_intern(variant);
+    series->is_command = scenario_is_command(scenario);
+    if (!series->is_command)
+        series->rival = is_python ? "--dir OLD --dir NEW" : "NEW_SCENARIO";
+    series->work = workload_work(&scenario->workload);
     series->gate = planned->condition->gate.threshold;
     series->warmup = plan_warmup(plan, planned->condition, scenario);
     series->synthetic_load = context->load_busy > 0;
@@ -51,19 +51,22 @@ static void plan_series(Record *record, guint context_index, const Condition *co
     add_definition(digest, &context_kind, context);
     add_definition(digest, &condition_kind, condition);
     add_definition(digest, &scenario_kind, scenario);
-    if (scenario_is_users(scenario))
-        g_checksum_update(digest, (const guchar *)text_or(plan->folder, ""), -1);
-    Identity id = {context->name, condition->name, scenario->name, configuration.threads,
-                   .definition = g_checksum_get_string(digest)};
+    g_autofree char *folder = scenario_is_users(scenario) ? plan_folder_of(plan, scenario) : NULL;
+    Identity id = {context->name,
+                   condition->name,
+                   scenario->name,
+                   configuration.threads,
+                   .definition = g_checksum_get_string(digest),
+                   .folder = folder};
     Planned *planned = g_new(Planned, 1);
     *planned = (Planned){study_series(record->study, id), g_ptr_array_new(), condition, scenario, context_index, NULL};
     if (!planned->series->latest)
         describe_series(planned->series, plan, planned);
-    g_autofree char *manifest = g_build_filename(record->folder, "manifest.yaml", NULL);
+    g_autofree char *manifest = g_build_filename(record->folder, MANIFEST_NAME, NULL);
     planned->series->manifest = plan_compares(plan) ? NULL : g_intern_string(manifest);
     double blocks = plan->executions * (double)plan->sessions;
     if (plan_compares(plan))
-        blocks = plan->compare.orders ? (double)g_strv_length(plan->compare.orders) : NAN;
+        blocks = plan_round_count(plan) ? (double)plan_round_count(plan) : NAN;
     planned->series->target = blocks * plan_observations(plan, scenario);
     g_hash_table_replace(record->planned, planned_key(id.context, id.condition, id.scenario, id.threads), planned);
 }
@@ -91,6 +94,15 @@ Planned *planned_find(const Record *record, const char *context, const char *con
     return g_hash_table_lookup(record->planned, key);
 }
 
+const Series *planned_variant(const Record *record, const Scenario *variant)
+{
+    const Plan *plan = record->plan;
+    const Item *context = plan->contexts->pdata[0];
+    const Item *condition = plan->conditions->pdata[0];
+    int threads = plan_configuration(plan, variant).threads;
+    return planned_find(record, context->name, condition->name, variant->name, threads)->series;
+}
+
 /* Whether FULL says all that PART does. A block may end before its worker has spoken or its programs are hashed. */
 static gboolean tells_no_less(const char *full, const char *part)
 {
@@ -99,8 +111,13 @@ static gboolean tells_no_less(const char *full, const char *part)
     return g_str_has_prefix(full, part) && g_str_has_prefix(full + strlen(part), ", program ");
 }
 
-static void settle(Series *series, const char *machine, const char *software)
+static void settle(Series *series, const Record *record, const Planned *planned, const char *machine,
+                   const char *software)
 {
+    const Notes *notes = record_progress(record, planned->context)->notes;
+    if (*series->id.folder && !*series->id.commit)
+        series->id.commit = series->given.commit =
+            text_intern(notes_value(notes, NOTE_COMMIT, text_or(planned->scenario->dir, ".")));
     series->id.machine = series->given.machine = machine;
     if (*software && tells_no_less(software, series->id.software))
         series->id.software = series->given.software = series->versions = software;
@@ -112,7 +129,7 @@ Series *planned_series(Record *record, Planned *planned, const char *machine, co
         Series *series = planned->placed->pdata[i];
         const char *own = series->id.software;
         if (series->id.machine == machine && (tells_no_less(own, software) || tells_no_less(software, own))) {
-            settle(series, machine, software);
+            settle(series, record, planned, machine, software);
             return series;
         }
     }
@@ -125,7 +142,7 @@ Series *planned_series(Record *record, Planned *planned, const char *machine, co
     }
     if (!series->latest)
         describe_series(series, record->plan, planned);
-    settle(series, machine, software);
+    settle(series, record, planned, machine, software);
     g_ptr_array_add(planned->placed, series);
     return series;
 }

@@ -1,6 +1,7 @@
 /* The series that a record's plan calls for. */
 #pragma once
 
+#include "model/schedule.h"
 #include "record/record.h"
 
 /* A run configuration in one context and condition. */
@@ -18,6 +19,9 @@ void planned_add_all(Record *record);
 /* NULL if it is not in the plan. */
 Planned *planned_find(const Record *record, const char *context, const char *condition, const char *scenario,
                       int threads);
+
+/* The series of a comparison's VARIANT. */
+const Series *planned_variant(const Record *record, const Scenario *variant);
 
 /* The series for a block, by its interned hardware and software. One that does not tell its software, as when it is
  * still running, joins the latest on its hardware. */

@@ -1,10 +1,9 @@
-/* A record's folder: making it, locking it and appending to it. */
+/* A record's folder: making it, finding it and locking it. */
 #pragma once
 
 #include <sys/types.h>
 
-#include "plan/plan.h"
-#include "record/format.h"
+#include "model/plan.h"
 
 gboolean store_is_record(const char *folder);
 
@@ -21,14 +20,8 @@ pid_t store_writer(const char *folder);
 /* The user's records, newest first. */
 GStrv store_list(void);
 
-typedef struct Writer Writer;
+/* A descriptor that holds the record's lock until it is closed, or -1. */
+int store_lock(const char *folder, GError **error);
 
-/* Takes the record's lock, and drops any last row that was cut. */
-Writer *writer_open(const char *folder, GError **error);
-
-/* Where whole lines wait for writer_flush. */
-GString *writer_buffer(Writer *writer, RecordFile file);
-gboolean writer_flush(Writer *writer, GError **error);
-
-void writer_close(Writer *writer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Writer, writer_close)
+/* As open, but never through a symbolic link. */
+int store_open_file(const char *folder, const char *name, int flags);

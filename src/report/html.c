@@ -53,7 +53,7 @@ static void write_table(GString *out, const Table *table)
         g_string_append(out, "<tr>\n");
         for (guint i = 0; i < columns->len; i++) {
             guint column = g_array_index(columns, guint, i);
-            Short buffer;
+            ShortText buffer;
             const char *text = row < 0 ? table_column(table, column)->name : table_show(table, row, column, &buffer);
             write_element(out, row < 0 ? "th" : "td", class_of(table_column(table, column), text), text);
         }

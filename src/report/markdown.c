@@ -105,7 +105,7 @@ static void write_table(GString *out, const Table *table)
     for (int row = -2; row < (int)table_rows(table); row++) {
         for (guint i = 0; i < columns->len; i++) {
             guint column = g_array_index(columns, guint, i);
-            Short buffer;
+            ShortText buffer;
             g_string_append(out, "| ");
             if (row == -1)
                 g_string_append(out, table_column(table, column)->traits & TRAIT_TEXT ? "---" : "--:");

@@ -77,7 +77,7 @@ void table_note(Table *table, const char *format, ...)
         g_ptr_array_add(table->notes, g_steal_pointer(&note));
 }
 
-const char *table_show(const Table *table, guint row, guint column, Short *buffer)
+const char *table_show(const Table *table, guint row, guint column, ShortText *buffer)
 {
     const Cell *cell = table_cell(table, row, column);
     unsigned traits = table_column(table, column)->traits;
@@ -104,7 +104,7 @@ GArray *table_shown_columns(const Table *table, GString *shared)
         for (guint row = 1; constant && row < table_rows(table); row++)
             constant = same_cell(table_cell(table, row, column), table_cell(table, 0, column));
         gboolean empty = constant && !table_cell(table, 0, column)->text && isnan(table_cell(table, 0, column)->number);
-        Short buffer;
+        ShortText buffer;
         if (empty || (about->traits & TRAIT_DATA))
             continue;
         if (constant && (about->traits & TRAIT_SHARED))

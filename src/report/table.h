@@ -65,7 +65,7 @@ static inline const Cell *table_cell(const Table *table, guint row, guint column
 }
 
 /* A cell as people read it. It is the cell's own text, or else lies in BUFFER. */
-const char *table_show(const Table *table, guint row, guint column, Short *buffer);
+const char *table_show(const Table *table, guint row, guint column, ShortText *buffer);
 
 /* The columns that people are shown, as guint. What all rows share goes to SHARED instead. */
 GArray *table_shown_columns(const Table *table, GString *shared);

@@ -66,7 +66,7 @@ static void write_row(GString *out, const Table *table, const GArray *columns, g
     guint height = 1;
     for (guint i = 0; i < columns->len; i++) {
         const Shown *column = &g_array_index(columns, Shown, i);
-        Short buffer;
+        ShortText buffer;
         g_ptr_array_add(cells, text_wrap(table_show(table, row, column->index, &buffer), column->width));
         height = MAX(height, g_strv_length(cells->pdata[i]));
     }
@@ -102,7 +102,7 @@ static GArray *measure_columns(const Table *table, GString *shared)
         Shown column = {index, text_width(about->name), (about->traits & TRAIT_KEY) != 0,
                         (about->traits & TRAIT_TEXT) != 0};
         for (guint row = 0; row < table_rows(table); row++) {
-            Short buffer;
+            ShortText buffer;
             column.width = MAX(column.width, text_width(table_show(table, row, index, &buffer)));
         }
         g_array_append_val(columns, column);

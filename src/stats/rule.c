@@ -27,20 +27,20 @@ gboolean rule_parse(const char *text, Rule *rule, GError **error)
     return TRUE;
 }
 
-Short rule_name(Rule rule)
+ShortText rule_name(Rule rule)
 {
     if (rule.kind == RULE_MEAN && rule.size == 1)
-        return (Short){"single"};
+        return (ShortText){"single"};
     if (rule.size == RULE_WHOLE_BLOCK)
         return format_short("%s-all", kind_names[rule.kind]);
     return format_short("%s-%zu", kind_names[rule.kind], rule.size);
 }
 
-Short rule_phrase(Rule rule)
+ShortText rule_phrase(Rule rule)
 {
     const char *kind = rule.kind == RULE_BEST ? "best" : kind_names[rule.kind];
     if (rule.size == 1)
-        return (Short){"single observation"};
+        return (ShortText){"single observation"};
     if (rule.size == RULE_WHOLE_BLOCK)
         return format_short("%s of the block", kind);
     return format_short("%s of %zu", kind, rule.size);

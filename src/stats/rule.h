@@ -17,10 +17,10 @@ typedef struct {
 gboolean rule_parse(const char *text, Rule *rule, GError **error);
 
 /* "mean-10". */
-Short rule_name(Rule rule);
+ShortText rule_name(Rule rule);
 
 /* "mean of 10". */
-Short rule_phrase(Rule rule);
+ShortText rule_phrase(Rule rule);
 
 /* One estimate from all COUNT values, whatever the rule's size. */
 double rule_reduce(Rule rule, gboolean higher_is_better, const double *values, size_t count);

@@ -152,7 +152,7 @@ def test_a_stopped_comparison_of_format_1_resumes(home):
 @pytest.mark.parametrize(
     "file,old,new,message",
     [
-        ("manifest.yaml", "format: 1", "format: 2", "manifest.yaml:1: record format 2 needs a newer"),
+        ("manifest.yaml", "format: 1", "format: 3", "manifest.yaml:1: record format 3 needs a newer"),
         ("attempts.csv", ",accepted,", ",accepted,x", "attempts.csv:2: cell 12"),
         ("blocks.csv", ",started,", ",started,,", "blocks.csv:2: this row has"),
     ],

@@ -5,15 +5,15 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "audit/comparison_report.h"
-#include "audit/tables.h"
 #include "base/text.h"
-#include "measure/reply.h"
-#include "measure/stream.h"
+#include "import/inputs.h"
 #include "plan/catalog.h"
 #include "plan/method.h"
 #include "plan/resolve.h"
-#include "record/inputs.h"
+#include "present/comparison_report.h"
+#include "present/tables.h"
+#include "runner/reply.h"
+#include "runner/stream.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/units.h"
-#include "measure/energy.h"
-#include "measure/probe.h"
+#include "probe/energy.h"
+#include "probe/probe.h"
 #include "suites.h"
 
 static void write_zone_file(const char *zone, const char *file, const char *text)

@@ -1,9 +1,9 @@
 /* The gate on injected counters, and the probes on a simulated tree. */
 #include <math.h>
 
-#include "measure/cgroup.h"
-#include "measure/gate.h"
-#include "measure/machine.h"
+#include "probe/cgroup.h"
+#include "probe/machine.h"
+#include "runner/gate.h"
 #include "suites.h"
 
 static const GateRule STEADY = {0.6, 0.2, FALSE, SCOPE_OTHERS, 0.1, 0.05, 5};

@@ -1,5 +1,5 @@
 #include "base/each.h"
-#include "record/import/import.h"
+#include "import/import.h"
 #include "suites.h"
 
 static Study *import(const char *text, GError **error)

@@ -1,7 +1,7 @@
 /* The paired designs' intervals, and seeded simulations of the sequential one on a simulated clock. */
 #include <math.h>
 
-#include "plan/plan.h"
+#include "plan/preset.h"
 #include "stats/sequential.h"
 #include "suites.h"
 

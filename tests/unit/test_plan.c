@@ -1,6 +1,8 @@
 #include "base/each.h"
-#include "measure/peer.h"
+#include "conduct/client.h"
 #include "plan/catalog.h"
+#include "plan/fit.h"
+#include "plan/preset.h"
 #include "plan/resolve.h"
 #include "plan/variants.h"
 #include "suites.h"
@@ -110,7 +112,7 @@ START_TEST(launchers_gain_only_what_they_need)
         {"srun -p fast", "srun --nodes=1 --unbuffered --exclusive -p fast noisefloor serve"},
         {"srun --oversubscribe", "srun --ntasks=1 --unbuffered --oversubscribe noisefloor serve"},
     };
-    g_auto(GStrv) words = peer_arguments(&(Context){.launcher = (char *)cases[_i][0]}, NULL);
+    g_auto(GStrv) words = client_arguments(&(Context){.launcher = (char *)cases[_i][0]}, NULL);
     g_autofree char *line = g_strjoinv(" ", words);
     ck_assert_str_eq(line, cases[_i][1]);
 }

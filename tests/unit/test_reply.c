@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "measure/reply.h"
+#include "runner/reply.h"
 #include "suites.h"
 
 static char *hash_of(const char *line)

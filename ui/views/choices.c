@@ -4,11 +4,12 @@
 #include "background.h"
 #include "base/each.h"
 #include "base/text.h"
-#include "measure/available.h"
-#include "measure/energy.h"
-#include "measure/machine.h"
 #include "plan/catalog.h"
+#include "plan/preset.h"
 #include "plan/variants.h"
+#include "probe/energy.h"
+#include "probe/machine.h"
+#include "runner/available.h"
 #include "views/estimate.h"
 
 static const ItemKind *const kinds[SECTION_COUNT] = {
@@ -48,9 +49,7 @@ static void offer_item(Section section, const Item *item)
 {
     const Scenario *scenario = section == SECTION_SCENARIO ? (const Scenario *)item : NULL;
     g_autofree char *runs =
-        scenario && scenario->kernel == KERNEL_NONE
-            ? g_strconcat("Runs: ", text_or(scenario->command, text_or(scenario->python, scenario->worker)), NULL)
-            : NULL;
+        scenario && scenario->workload.text ? g_strconcat("Runs: ", scenario->workload.text, NULL) : NULL;
     Offer *offer = item_find(state.offers[section], item->name);
     if (!offer)
         offer = add_offer(section, item->name, text_or(item->description, runs), NULL);
@@ -68,7 +67,8 @@ static void offer_items(Section section)
         g_autoptr(GError) trouble = NULL;
         if (!catalog_add(kinds[section], *name, items, &trouble))
             add_offer(section, *name, NULL, trouble);
-        else if (section == SECTION_SCENARIO && ((const Scenario *)items->pdata[0])->framework != FRAMEWORK_NATIVE)
+        else if (section == SECTION_SCENARIO &&
+                 ((const Scenario *)items->pdata[0])->workload.framework != FRAMEWORK_NATIVE)
             g_ptr_array_extend_and_steal(later, g_steal_pointer(&items));
         else
             FOR_EACH (Item, item, items)
@@ -132,7 +132,7 @@ static void check_availability(void)
         return;
     check.plan = plan_copy(state.plan);
     check.troubles = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_set_size(check.plan->scenarios, 0);
+    plan_replace_items(check.plan, &scenario_kind, item_list_new(&scenario_kind));
     FOR_EACH (Offer, offer, state.offers[SECTION_SCENARIO])
         if (offer->item)
             g_ptr_array_add(check.plan->scenarios, item_copy(&scenario_kind, offer->item));
@@ -238,8 +238,10 @@ static void toggle_threads(int threads)
 static void note_change(Section section)
 {
     state.changed = TRUE;
-    if (section == SECTION_SCENARIO)
+    if (section == SECTION_SCENARIO) {
+        g_ptr_array_set_size(state.plan->groups, 0);
         plan_keep_choice(state.plan);
+    }
     if (section == SECTION_CONTEXT)
         check_availability();
     estimate_forget_summary();
@@ -283,10 +285,9 @@ gboolean choices_type(const char *text, GError **error)
     g_autoptr(GPtrArray) typed = item_list_new(&scenario_kind);
     if (!scenarios_add_typed(typed, text, error))
         return FALSE;
-    g_ptr_array_set_size(plan->scenarios, 0);
     FOR_EACH (Item, item, typed)
         offer_item(SECTION_SCENARIO, item);
-    g_ptr_array_extend_and_steal(plan->scenarios, g_steal_pointer(&typed));
+    plan_replace_items(plan, &scenario_kind, g_steal_pointer(&typed));
     /* Its cost is unknown, so a preset's sizes could mean days. */
     plan->executions = plan->sessions = plan->observations = 0;
     g_clear_pointer(&plan->threads, g_array_unref);

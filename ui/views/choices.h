@@ -1,7 +1,7 @@
 /* What the Setup tab offers, the plan that is made of it, and that plan's cost. It draws nothing. */
 #pragma once
 
-#include "plan/plan.h"
+#include "model/plan.h"
 
 typedef enum {
     SECTION_PRESET,

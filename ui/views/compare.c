@@ -1,10 +1,11 @@
 #include "app.h"
-#include "audit/comparison_report.h"
-#include "audit/remarks.h"
-#include "audit/verdicts.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "follow.h"
+#include "present/comparison_figures.h"
+#include "present/comparison_report.h"
+#include "present/remarks.h"
+#include "present/verdicts.h"
 #include "views/compare_form.h"
 #include "views/status.h"
 #include "widgets/chart.h"
@@ -29,7 +30,7 @@ static void picture_free(Picture *picture)
 
 static char *running_headline(const Comparison *comparison, const Pair *pair)
 {
-    if (comparison->design == DESIGN_FIXED)
+    if (!comparison->design->open_ended)
         return g_strdup("A fixed design gives its verdict only at the end.");
     const Evidence *evidence = &pair->evidence;
     if (!isfinite(evidence->low))

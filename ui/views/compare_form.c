@@ -3,60 +3,43 @@
 #include "app.h"
 #include "base/text.h"
 #include "follow.h"
-#include "plan/catalog.h"
-#include "plan/variants.h"
+#include "views/compare_fields.h"
 #include "widgets/dialog.h"
 #include "widgets/draw.h"
 #include "widgets/zones.h"
 
-enum {
-    ROW_A,
-    ROW_B,
-    ROW_START,
-    ROW_DESIGN,
-    ROW_METRIC,
-    ROW_MARGIN,
-    ROW_THREADS,
-    ROW_FOLDERS,
-    ROW_PYTHON,
-    ROW_CONTEXT,
-    ROW_COUNT
-};
-
-static const struct {
-    const char *label, *unset, *help;
-    const char *key; /* of the plan, if it sets one */
-} rows[ROW_COUNT] = {
-    {"A", "press Enter to type it",
-     "The baseline: a command, a Python file or a scenario. Enter types it; ←→ choose a scenario.", NULL},
-    {"B", "the same as A", "What is compared with A. Leave it as A to compare two thread counts or two folders.", NULL},
-    {"", "Start", "Runs each variant once a block, in random order, so that noise falls on both alike.", NULL},
-    {"Design", "sequential",
-     "Sequential stops as soon as the answer is clear. Fixed runs 24 planned blocks, and answers at the end.",
-     "compare.design"},
-    {"Metric", "wall", "What to compare: wall time, CPU time or energy.", "compare.metric"},
-    {"Margin", "default", "The least difference that matters. Within it, the variants are equivalent.",
-     "compare.margin"},
-    {"Threads", "not set", "One count for both, or one for each, as in 1,2.", NULL},
-    {"Folders", "here", "One folder for both, or one for each, as in old,new.", NULL},
-    {"Python", "the context's", "One interpreter for both, or one for each, as in ~/old/bin/python,~/new/bin/python.",
-     NULL},
-    {"Context", "local", "Where both run.", NULL},
-};
+enum { LABEL_WIDTH = 12, WIDEST = 130, HELP_HEIGHT = 6, PAGE = 10 };
 
 static struct {
     gboolean open;
-    int row;
-    char *values[ROW_COUNT];
+    GPtrArray *rows;
+    Scroll scroll;
+    int side; /* 1 in B's own field */
 } form;
+
+static GPtrArray *rows(void)
+{
+    if (!form.rows)
+        form.rows = compare_fields_new();
+    return form.rows;
+}
+
+static FormRow *current(void)
+{
+    return rows()->pdata[form.scroll.cursor];
+}
+
+static void go_to(int row, int side)
+{
+    form.scroll.cursor = CLAMP(row, 0, (int)rows()->len - 1);
+    form.side = form_row_has_two(current()) ? side : 0;
+}
 
 void compare_form_open(const Series *series)
 {
-    const Scenario *scenario =
-        series && app_record() ? item_find(app_record()->plan->scenarios, series->id.scenario) : NULL;
-    if (scenario && !plan_compares(app_record()->plan))
-        text_take(&form.values[ROW_A], g_strdup(text_or(scenario->command, text_or(scenario->python, scenario->name))));
-    form.row = form.values[ROW_A] ? ROW_B : ROW_A;
+    if (series && app_record() && !plan_compares(app_record()->plan))
+        compare_fields_fill(rows(), app_record(), series);
+    go_to(((const FormRow *)rows()->pdata[ROW_A])->values[0] ? ROW_B : ROW_A, 0);
     form.open = TRUE;
     app_go(TAB_COMPARE);
 }
@@ -71,115 +54,128 @@ void compare_form_hide(void)
     form.open = FALSE;
 }
 
+static const char *placeholder(int index, int side)
+{
+    switch (index) {
+    case ROW_A: return "press Enter to type it";
+    case ROW_B: return "the same as A";
+    case ROW_START: return "[ Start ]";
+    default: return side ? "for B alone" : "-";
+    }
+}
+
+static void draw_row(Rect line, int index)
+{
+    const FormRow *row = rows()->pdata[index];
+    int sides = form_row_has_two(row) ? 2 : 1;
+    draw_cell(&line, LABEL_WIDTH, STYLE_BOLD, row->label);
+    for (int side = 0; side < sides; side++) {
+        Style style = row->values[side] ? STYLE_PLAIN : STYLE_FAINT;
+        if (index == form.scroll.cursor && side == form.side)
+            style = STYLE_SELECTED;
+        else if (index == ROW_START)
+            style = STYLE_KEY;
+        const char *text = text_or(row->values[side], placeholder(index, side));
+        Rect cell = cut_left(&line, line.width / (sides - side));
+        zones_add(cell, (Command){ACTION_PICK, 2 * index + side, 0});
+        draw_cell(&cell, index == ROW_START ? text_width(text) : cell.width - 1, style, text);
+    }
+}
+
+/* Start shows all that it would run, as some rows may be out of sight. */
+static char *help_text(void)
+{
+    const FormRow *row = current();
+    if (row->option)
+        return g_strdup_printf("%c%s.", g_ascii_toupper(*row->help), row->help + 1);
+    if (form.scroll.cursor != ROW_START)
+        return g_strdup(row->help);
+    GString *line = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Request) request = compare_fields_request(rows(), line, &error);
+    if (!request)
+        g_string_assign(line, error->message);
+    return g_string_free(line, FALSE);
+}
+
 void compare_form_draw(Rect area)
 {
-    area.width = MIN(area.width, 110);
-    Rect inside = draw_box(cut_top(&area, MIN(ROW_COUNT + 5, area.height - 4)), STYLE_BOLD, "Is B faster than A?");
-    for (int row = 0; row < ROW_COUNT; row++) {
-        cut_top(&inside, inside.height > ROW_COUNT - row && (row == ROW_A || row == ROW_START || row == ROW_DESIGN));
-        Rect line = cut_top(&inside, 1);
-        zones_add(line, (Command){ACTION_PICK, row, 0});
-        draw_cell(&line, 8, STYLE_BOLD, rows[row].label);
-        Style style = row == form.row    ? STYLE_SELECTED
-                      : row == ROW_START ? STYLE_KEY
-                      : form.values[row] ? STYLE_PLAIN
-                                         : STYLE_FAINT;
-        draw_cell(&line, row == ROW_START ? 9 : line.width, style,
-                  row == ROW_START ? "[ Start ]" : text_or(form.values[row], rows[row].unset));
-    }
-    Rect help = draw_box(cut_top(&area, 5), STYLE_BOLD, "%s", text_or(rows[form.row].label, "Start"));
-    draw_paragraph(&help, STYLE_PLAIN, rows[form.row].help);
-}
-
-static void add_settings(GPtrArray *settings, const char *key, const char *list)
-{
-    g_auto(GStrv) values = g_strsplit(text_or(list, ""), ",", -1);
-    for (char **value = values; *value; value++)
-        settings_add(settings, key, g_strstrip(*value));
-}
-
-static Plan *make_plan(GError **error)
-{
-    g_autoptr(Plan) plan = plan_new(error);
-    if (!plan || !plan_choose(plan, &condition_kind, "paired", error) ||
-        (form.values[ROW_CONTEXT] && !plan_choose(plan, &context_kind, form.values[ROW_CONTEXT], error)))
-        return NULL;
-    plan->compare.design = DESIGN_SEQUENTIAL;
-    for (int row = 0; row < ROW_COUNT; row++)
-        if (rows[row].key && form.values[row] && !plan_set(plan, rows[row].key, form.values[row], error))
-            return NULL;
-    g_autoptr(GPtrArray) settings = settings_new();
-    add_settings(settings, "threads", form.values[ROW_THREADS]);
-    add_settings(settings, "dir", form.values[ROW_FOLDERS]);
-    add_settings(settings, "interpreter", form.values[ROW_PYTHON]);
-    const char *first = text_or(form.values[ROW_A], "");
-    return scenarios_add_typed(plan->scenarios, first, error) &&
-                   scenarios_add_typed(plan->scenarios, text_or(form.values[ROW_B], first), error) &&
-                   plan_make_variants(plan, settings, FALSE, error)
-               ? g_steal_pointer(&plan)
-               : NULL;
+    area.width = MIN(area.width, WIDEST);
+    int count = (int)rows()->len;
+    g_autofree char *help = help_text();
+    int help_height = CLAMP(paragraph_height(help, area.width - 4) + 2, HELP_HEIGHT, MAX(area.height - 6, HELP_HEIGHT));
+    Rect box = cut_top(&area, MIN(count + 2, area.height - help_height));
+    scroll_fit(&form.scroll, count, box.height - 2);
+    int below = count - form.scroll.first - (box.height - 2);
+    Rect inside =
+        draw_box(box, STYLE_BOLD, "Is B faster than A?%s", below > 0 ? format_short("  (%d more below)", below).s : "");
+    for (int i = form.scroll.first; i < count && inside.height > 0; i++)
+        draw_row(cut_top(&inside, 1), i);
+    const Option *option = current()->option;
+    inside = draw_box(cut_top(&area, help_height), STYLE_BOLD, "%s%s %s", option ? "--" : "",
+                      text_or(current()->label, "Start runs"), option ? text_or(option->argument, "") : "");
+    draw_paragraph(&inside, STYLE_PLAIN, help);
 }
 
 static void start(void)
 {
     g_autoptr(GError) error = NULL;
-    Plan *plan = make_plan(&error);
-    if (plan)
-        follow_start(plan);
+    g_autoptr(GString) line = g_string_new(NULL);
+    Request *request = compare_fields_request(rows(), line, &error);
+    if (request)
+        follow_start(request);
     else
         app_complain("%s", error->message);
 }
 
-static GStrv choices_of(int row)
-{
-    switch (row) {
-    case ROW_A:
-    case ROW_B: return catalog_names(scenario_kind.plural);
-    case ROW_CONTEXT: return catalog_names(context_kind.plural);
-    case ROW_DESIGN: return g_strdupv((char **)design_names + 1);
-    case ROW_METRIC: return g_strdupv((char **)compare_metric_names);
-    case ROW_MARGIN: return g_strsplit("0.5% 1% 2% 5% 10%", " ", -1);
-    case ROW_THREADS: return g_strsplit("1 2 1,2 1,4", " ", -1);
-    default: return NULL;
-    }
-}
-
+/* Being unset is one of the choices. */
 static void turn(int steps)
 {
-    g_auto(GStrv) choices = choices_of(form.row);
-    if (!choices || !*choices)
-        return;
-    int current = text_index(text_or(form.values[form.row], rows[form.row].unset), (const char *const *)choices);
-    text_take(&form.values[form.row],
-              g_strdup(choices[wrapped(current < 0 ? MIN(steps, 0) : current + steps, (int)g_strv_length(choices))]));
+    g_auto(GStrv) choices = form_row_choices(current());
+    char **value = &current()->values[form.side];
+    int count = (int)g_strv_length(choices);
+    int index = text_index(text_or(*value, ""), (const char *const *)choices);
+    if (count > 0)
+        text_take(value, g_strdup(choices[wrapped((index < 0 ? count : index) + steps, count + 1)]));
 }
 
 static void typed(const char *text)
 {
-    text_take(&form.values[form.row], *text ? g_strdup(text) : NULL);
-    form.row = form.row == ROW_A ? ROW_B : ROW_START;
+    text_take(&current()->values[form.side], g_strdup(text_or(text, NULL)));
+    if (form.scroll.cursor < ROW_START)
+        go_to(form.scroll.cursor + 1, 0);
 }
 
 static void enter(void)
 {
-    if (form.row == ROW_START)
+    const FormRow *row = current();
+    g_autofree char *help = help_text();
+    if (form.scroll.cursor == ROW_START)
         start();
-    else if (form.row == ROW_DESIGN || form.row == ROW_METRIC || form.row == ROW_CONTEXT)
+    else if (row->option && !row->option->argument)
         turn(1);
     else
-        dialog_prompt(rows[form.row].label,
-                      form.row <= ROW_B ? "A command, as in a shell; a Python file; or a scenario's name."
-                                        : rows[form.row].help,
-                      form.values[form.row], typed);
+        dialog_prompt(format_short("%s%s", row->label, form.side ? " of B" : "").s, help, row->values[form.side],
+                      typed);
+}
+
+static void next_field(int step)
+{
+    if (form_row_has_two(current()) && form.side == (step < 0))
+        form.side += step;
+    else
+        go_to(form.scroll.cursor + step, step < 0);
 }
 
 void compare_form_act(Command command)
 {
     switch (command.action) {
-    case ACTION_VERTICAL: form.row = CLAMP(form.row + command.value, 0, ROW_COUNT - 1); break;
+    case ACTION_VERTICAL: go_to(form.scroll.cursor + command.value, form.side); break;
+    case ACTION_PAGE: go_to(form.scroll.cursor + command.value * PAGE, form.side); break;
+    case ACTION_NEXT: next_field(command.value); break;
     case ACTION_SIDEWAYS: turn(command.value); break;
     case ACTION_BACK: compare_form_hide(); break;
-    case ACTION_PICK: form.row = command.value; G_GNUC_FALLTHROUGH;
+    case ACTION_PICK: go_to(command.value / 2, command.value % 2); G_GNUC_FALLTHROUGH;
     case ACTION_ENTER: enter(); break;
     default: break;
     }
@@ -187,6 +183,5 @@ void compare_form_act(Command command)
 
 void compare_form_close(void)
 {
-    for (int row = 0; row < ROW_COUNT; row++)
-        g_clear_pointer(&form.values[row], g_free);
+    g_clear_pointer(&form.rows, g_ptr_array_unref);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "keys.h"
-#include "record/study.h"
+#include "model/study.h"
 
 /* Goes to the form, with SERIES, if it is not NULL, as the first variant. */
 void compare_form_open(const Series *series);

@@ -4,8 +4,9 @@
 #include "background.h"
 #include "base/each.h"
 #include "base/text.h"
-#include "measure/machine.h"
+#include "plan/fit.h"
 #include "plan/resolve.h"
+#include "probe/machine.h"
 
 static struct {
     GHashTable *costs; /* by scenario; NaN where the trial failed */
@@ -48,7 +49,8 @@ static void start_trial(const Plan *plan, const Scenario *scenario)
 {
     Plan *one = plan_copy(plan);
     g_ptr_array_set_size(one->contexts, 1);
-    g_ptr_array_set_size(one->scenarios, 0);
+    plan_replace_items(one, &scenario_kind, item_list_new(&scenario_kind));
+    one->compare.design = DESIGN_NONE;
     g_ptr_array_add(one->scenarios, item_copy(&scenario_kind, scenario));
     one->energy.on = FALSE;
     state.trying = TRUE;
@@ -56,8 +58,9 @@ static void start_trial(const Plan *plan, const Scenario *scenario)
 }
 
 /* NULL unless all are known. Looking at a plan never runs the user's own commands, nor reaches another machine. */
-static Cost *known_costs(const Plan *plan)
+static Cost *known_costs(Plan *plan, void *unused)
 {
+    (void)unused;
     g_autofree Cost *costs = g_new(Cost, plan->scenarios->len + 1);
     gboolean remote = ((const Context *)plan->contexts->pdata[0])->launcher != NULL;
     for (guint i = 0; i < plan->scenarios->len; i++) {
@@ -88,23 +91,20 @@ static const char *ending(gboolean sizes_open)
 static char *describe(Plan *plan)
 {
     plan_shrink(plan, NULL, machine_available_memory());
-    g_autofree Cost *costs = known_costs(plan);
-    if (costs && plan_needs_trial(plan) && plan_shrink(plan, costs, INFINITY)) {
-        g_free(costs);
-        costs = known_costs(plan);
-    }
-    gboolean open = plan_needs_trial(plan) && !costs && state.complete;
-    plan_fit(plan, costs);
+    gboolean needed_trial = plan_needs_trial(plan);
+    plan_size(plan, known_costs, NULL);
+    gboolean known = plan->estimate > 0;
+    gboolean open = needed_trial && !known && state.complete;
     g_autoptr(GArray) configurations = plan_configurations(plan);
     double blocks = plan_block_count(plan) * plan->contexts->len;
-    double duration = plan_duration(plan, costs);
+    double duration = known ? plan->estimate : plan_duration(plan, NULL);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s%s of %s%s: %s in all.\n", open ? "Up to " : "",
                     format_counted(plan->executions * plan->sessions, "block").s, format_count(plan->observations).s,
                     configurations->len > 1 ? format_short(" for each of %u configurations", configurations->len).s
                                             : "",
                     format_counted(blocks * plan->observations, "observation").s);
-    g_string_append_printf(text, "It takes %s %s%s%s", costs ? "about" : "at least",
+    g_string_append_printf(text, "It takes %s %s%s%s", known ? "about" : "at least",
                            duration > 0 ? format_seconds(duration).s : "its operations' time",
                            plan->contexts->len > 1 ? " in each context" : "", ending(open));
     for (char **note = plan->notes; note && *note; note++)

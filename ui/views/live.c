@@ -1,11 +1,11 @@
-#include "audit/live.h"
+#include "present/live.h"
 
 #include "app.h"
 #include "base/clock.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "follow.h"
-#include "plan/schedule.h"
+#include "model/schedule.h"
 #include "views/status.h"
 #include "widgets/chart.h"
 #include "widgets/draw.h"
@@ -58,7 +58,7 @@ static void draw_rows(Rect area, const Record *record)
                    i != state.scroll.cursor ? STYLE_PLAIN
                    : state.pinned           ? STYLE_SELECTED
                                             : STYLE_KEY);
-        const Short cells[] = {
+        const ShortText cells[] = {
             plan_compares(record->plan)
                 ? format_count(row->blocks)
                 : format_short("%u/%d", row->blocks, record->plan->executions * record->plan->sessions),
@@ -87,7 +87,8 @@ static void draw_gate(Rect area, const Record *record, const Series *series, con
                                                                          : "open");
     Rect line = cut_top(&inside, 1);
     double load = block->loads->len ? g_array_index(block->loads, double, block->loads->len - 1) : NAN;
-    Short limit = gate->threshold > 0 ? format_short(" (limit %s)", format_percent(gate->threshold).s) : (Short){""};
+    ShortText limit =
+        gate->threshold > 0 ? format_short(" (limit %s)", format_percent(gate->threshold).s) : (ShortText){""};
     Rect reading = cut_right(&line, 5 + text_width(limit.s));
     draw_run(&line, STYLE_PLAIN, gate->scope == SCOPE_SYSTEM ? "system " : "others ");
     draw_sparkline(line, block->loads, 0, 1, gate->threshold > 0 ? gate->threshold : INFINITY);

@@ -1,6 +1,6 @@
-#include "audit/wording.h"
 #include "base/text.h"
 #include "follow.h"
+#include "present/wording.h"
 #include "views/compare_form.h"
 #include "views/matrix_rows.h"
 #include "widgets/chart.h"
@@ -90,13 +90,13 @@ static void draw_headings(Rect area, const Columns *columns)
         draw_cell(&area, -EXTRA_WIDTH, STYLE_FAINT, extras[i]);
 }
 
-static Short cell_text(const Verdict *verdict, int width)
+static ShortText cell_text(const Verdict *verdict, int width)
 {
     static const char *const brief[] = {"caut.", "insuf", "cond.", "strong"};
     double percent = verdict->rate * 100;
-    Short rate = isnan(percent)                 ? (Short){"-"}
-                 : percent > 0 && percent < 0.5 ? (Short){"<1%"}
-                                                : format_short("%.0f%%", percent);
+    ShortText rate = isnan(percent)                 ? (ShortText){"-"}
+                     : percent > 0 && percent < 0.5 ? (ShortText){"<1%"}
+                                                    : format_short("%.0f%%", percent);
     const char *symbol = support_symbol(verdict->support);
     const char *word = support_names[verdict->support];
     if (width < WIDE_CELL)
@@ -125,7 +125,7 @@ static void draw_row(Rect line, const Columns *columns, MatrixRow *row, int inde
                   cell_text(verdict, cell.width).s);
     }
     draw_cell(&line, -columns->floor, STYLE_PLAIN, format_share(analysis->noise_floor).s);
-    const Short extras[] = {
+    const ShortText extras[] = {
         format_value(metric_unit(analysis->estimates->lens.metric, row->series), analysis->summary.median),
         format_share(analysis->summary.cv), format_share(analysis->mdd), format_count((double)analysis->blocks)};
     for (size_t i = 0; i < G_N_ELEMENTS(extras) && columns->extras; i++)

@@ -5,30 +5,25 @@
 #include "base/each.h"
 #include "base/parallel.h"
 
-typedef struct {
-    const Subject *subject;
-    GPtrArray *rows;
-} Building;
-
 static void row_free(MatrixRow *row)
 {
     analysis_free(row->analysis);
     g_free(row);
 }
 
-static void build_row(guint index, void *data)
+static void analyse_row(void *item, void *lens)
 {
-    const Building *building = data;
-    const Series *series = building->subject->all->pdata[index];
-    MatrixRow row = {series, analysis_new(series, building->subject->lens), .facts = facts_of(series)};
-    building->rows->pdata[index] = g_memdup2(&row, sizeof row);
+    MatrixRow *row = item;
+    row->analysis = analysis_new(row->series, *(const Lens *)lens);
+    row->facts = facts_of(row->series);
 }
 
 static void *build_rows(const Question *question)
 {
     GPtrArray *rows = g_ptr_array_new_with_free_func((GDestroyNotify)row_free);
-    g_ptr_array_set_size(rows, (int)question->subject.all->len);
-    parallel_for(rows->len, build_row, &(Building){&question->subject, rows});
+    FOR_EACH (Series, series, question->subject.all)
+        g_ptr_array_add(rows, g_memdup2(&(MatrixRow){.series = series}, sizeof(MatrixRow)));
+    parallel_for_each(rows, analyse_row, (void *)&question->subject.lens);
     return rows;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app.h"
-#include "audit/facts.h"
+#include "model/facts.h"
 
 typedef struct {
     const Series *series;

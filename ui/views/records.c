@@ -3,7 +3,8 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "follow.h"
-#include "plan/resolve.h"
+#include "model/schedule.h"
+#include "present/risks.h"
 #include "record/store.h"
 #include "widgets/dialog.h"
 #include "widgets/draw.h"
@@ -54,9 +55,9 @@ static void describe(Entry *entry, const Record *record)
                    : progress->state >= EVENT_FINISHED ? event_names[progress->state]
                                                        : "interrupted";
     entry->style = entry->running ? STYLE_KEY : progress->state == EVENT_FINISHED ? STYLE_GOOD : STYLE_WARNING;
-    Short size = plan_compares(plan)
-                     ? format_short("a %s comparison", design_names[plan->compare.design])
-                     : format_short("%s of %d", format_counted(plan_block_count(plan), "block").s, plan->observations);
+    ShortText size = plan_compares(plan) ? format_short("a %s comparison", design_names[plan->compare.design])
+                                         : format_short("%s of %d", format_counted(plan_block_count(plan), "block").s,
+                                                        plan->observations);
     gboolean explained = progress->state >= EVENT_FINISHED && progress->detail && *progress->detail;
     entry->about = g_strdup_printf("%s\n%s · %s · %s%s%s\n%s", scenarios, contexts, conditions, size.s,
                                    explained ? "\n" : "", explained ? progress->detail : "", entry->folder);

@@ -2,7 +2,8 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "follow.h"
-#include "measure/machine.h"
+#include "plan/preset.h"
+#include "probe/machine.h"
 #include "views/choices.h"
 #include "widgets/dialog.h"
 #include "widgets/draw.h"
@@ -46,10 +47,10 @@ static char *chosen_names(Section section)
         g_string_printf(names, "%u chosen", count);
     if (section == SECTION_PRESET && choices_changed())
         g_string_append(names, ", changed");
-    if (section == SECTION_ENERGY || count == 0)
-        g_string_assign(names, section == SECTION_ENERGY    ? (count ? "on" : "off")
-                               : section == SECTION_THREADS ? "not set"
-                                                            : "none");
+    if (section == SECTION_ENERGY)
+        g_string_assign(names, count ? "on" : "off");
+    else if (count == 0)
+        g_string_assign(names, section == SECTION_THREADS ? "not set" : "none");
     return g_string_free(names, FALSE);
 }
 
@@ -226,10 +227,13 @@ static void save(const char *name)
 static void enter(void)
 {
     const Offer *offer = current_offer();
-    if (takes_one(state.section) && state.browsed && offer && !choices_has(state.section, offer))
+    if (takes_one(state.section) && state.browsed && offer && !choices_has(state.section, offer)) {
         choose();
-    else
-        follow_start(plan_copy(choices_plan()));
+        return;
+    }
+    Request *request = request_new(FALSE);
+    request->base = plan_copy(choices_plan());
+    follow_start(request);
 }
 
 static void act(Command command)

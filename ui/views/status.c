@@ -3,12 +3,13 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "follow.h"
+#include "model/schedule.h"
 #include "widgets/draw.h"
 
 static void draw_state(Rect line, const Record *record, const Progress *progress)
 {
     double now = follow_running() && progress->state < EVENT_FINISHED ? clock_unix() : progress->latest;
-    Short elapsed = format_clock(progress->earlier_seconds + fmax(now - progress->began, 0));
+    ShortText elapsed = format_clock(progress->earlier_seconds + fmax(now - progress->began, 0));
     double left = record_time_left(record, progress, now);
     const char *detail = text_or(progress->detail, "");
     if (progress->state == EVENT_FINISHED)
@@ -29,15 +30,15 @@ static void draw_state(Rect line, const Record *record, const Progress *progress
 void status_draw(Rect *area, const Record *record)
 {
     const Plan *plan = record->plan;
-    double variants = plan_compares(plan) ? plan_group_size(plan, 0) : 1;
+    double variants = record_blocks_in_a_step(record);
     double total = plan_block_count(plan) / variants;
     int name_width = 0;
     for (guint i = 0; i < record->progress->len; i++)
-        name_width = CLAMP(text_width(g_array_index(record->progress, Progress, i).context->name), name_width, 16);
+        name_width = CLAMP(text_width(record_progress(record, i)->context->name), name_width, 16);
     for (guint i = 0; i < record->progress->len && area->height > 8; i++) {
-        const Progress *progress = &g_array_index(record->progress, Progress, i);
+        const Progress *progress = record_progress(record, i);
         double done = floor(progress->blocks_done / variants);
-        Short planned = total > 0 ? format_short("/%s", format_count(total).s) : (Short){""};
+        ShortText planned = total > 0 ? format_short("/%s", format_count(total).s) : (ShortText){""};
         Rect line = rect_inset(cut_top(area, 1), 1, 0);
         draw_cell(&line, name_width, STYLE_BOLD, progress->context->name);
         draw_run(&line, STYLE_PLAIN, " block %*s%s  ", MAX(text_width(planned.s) - 1, 1), format_count(done).s,

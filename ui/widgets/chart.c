@@ -169,7 +169,7 @@ static void draw_columns(const Chart *chart, const Trace *trace, double bin_widt
     }
 }
 
-static Short tick_text(Unit unit, double value)
+static ShortText tick_text(Unit unit, double value)
 {
     return unit == UNIT_SHARE && value < 10 ? format_percent(round(value * 1000) / 1000) : format_value(unit, value);
 }
@@ -201,13 +201,13 @@ static void draw_y_axis(Chart *chart)
 static void draw_x_axis(const Chart *chart, Rect line)
 {
     const Figure *figure = chart->figure;
-    Short high = tick_text(figure->x_unit, chart->axes.x_high);
+    ShortText high = tick_text(figure->x_unit, chart->axes.x_high);
     cut_left(&line, chart->plot.x - line.x);
     Rect right = cut_right(&line, text_width(high.s));
     draw_run(&right, STYLE_FAINT, "%s", high.s);
     draw_run(&line, STYLE_FAINT, "%s", tick_text(figure->x_unit, chart->axes.x_low).s);
     if (!isnan(figure->x_mark) && figure->x_unit == UNIT_SHARE) {
-        Short mark = format_percent(figure->x_mark);
+        ShortText mark = format_percent(figure->x_mark);
         cut_left(&line, MAX(column_of(chart, figure->x_mark) - 1 - line.x, 1));
         if (line.width > text_width(mark.s))
             draw_run(&line, STYLE_WARNING, "%s", mark.s);

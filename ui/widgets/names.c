@@ -1,19 +1,19 @@
 #include "widgets/names.h"
 
-#include "audit/facts.h"
 #include "base/each.h"
 #include "base/text.h"
+#include "model/facts.h"
 #include "widgets/draw.h"
 
 static const char *const headings[] = {"scenario", "context", "condition", "thr"};
 
-static const char *name_of(const Series *series, int column, Short *buffer)
+static const char *name_of(const Series *series, int column, ShortText *buffer)
 {
     const char *const names[] = {series->id.scenario, series->id.context, series->id.condition};
     if (column != NAME_THREADS)
         return names[column];
     *buffer = series->id.threads ? format_short("%d%s", series->id.threads, series_oversubscribed(series) ? "!" : "")
-                                 : (Short){""};
+                                 : (ShortText){""};
     return buffer->s;
 }
 
@@ -22,7 +22,7 @@ NameColumns names_measure(const Study *study)
     NameColumns columns = {{0}};
     const Series *first = study->series->pdata[0];
     for (int column = 0; column < NAME_COLUMNS; column++) {
-        Short buffers[2];
+        ShortText buffers[2];
         int width = text_width(headings[column]);
         gboolean varies = column == NAME_SCENARIO;
         FOR_EACH (Series, series, study->series) {
@@ -59,7 +59,7 @@ void names_narrow(NameColumns *columns, int width)
 void names_draw(Rect *row, const NameColumns *columns, const Series *series, Style style)
 {
     for (int column = 0; column < NAME_COLUMNS; column++) {
-        Short buffer;
+        ShortText buffer;
         if (columns->widths[column])
             draw_cell(row, columns->widths[column], style,
                       series ? name_of(series, column, &buffer) : headings[column]);
@@ -70,7 +70,7 @@ char *names_shared(const NameColumns *columns, const Series *series)
 {
     GString *shared = g_string_new(NULL);
     for (int column = NAME_CONTEXT; column < NAME_COLUMNS; column++) {
-        Short buffer;
+        ShortText buffer;
         const char *name = name_of(series, column, &buffer);
         if (!*name || (columns && columns->widths[column]))
             continue;

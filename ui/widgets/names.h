@@ -2,7 +2,7 @@
 #pragma once
 
 #include "layout.h"
-#include "record/study.h"
+#include "model/study.h"
 #include "theme.h"
 
 enum { NAME_SCENARIO, NAME_CONTEXT, NAME_CONDITION, NAME_THREADS, NAME_COLUMNS };

@@ -1,8 +1,0 @@
-#pragma once
-
-#include "audit/tables.h"
-#include "report/document.h"
-
-/* The whole audit as one document: claims, matrix, figures, context, and the COMMAND that makes it again.
- * EXTRA, if not NULL, is a table to add to the usual ones. */
-Document *audit_report(const Query *query, const TableKind *extra, const char *command);

@@ -1,0 +1,25 @@
+/* A paired comparison, analysed under the design that was declared for it. */
+#pragma once
+
+#include "compare/design.h"
+#include "record/record.h"
+
+Comparison *comparison_of_record(const Record *record);
+
+/* A paired CSV file under SETTINGS. NAMES, which may be empty, start with the declared pair. */
+Comparison *comparison_of_study(const Study *study, const char *const *names, const CompareSettings *settings,
+                                GError **error);
+
+void comparison_free(Comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+static inline gboolean comparison_has_verdict(const Comparison *comparison)
+{
+    return ((const Pair *)comparison->pairs->pdata[0])->has_verdict;
+}
+
+/* Over the declared pairs: refuted if any is, and proved only if all are. */
+Proof comparison_proof(const Comparison *comparison);
+
+/* The exit status that it calls for. */
+int comparison_status(const Comparison *comparison);

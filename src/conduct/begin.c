@@ -1,0 +1,126 @@
+#include "conduct/begin.h"
+
+#include "base/each.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "plan/fit.h"
+#include "plan/method.h"
+#include "plan/resolve.h"
+#include "probe/machine.h"
+#include "probe/presence.h"
+#include "record/store.h"
+#include "runner/available.h"
+#include "runner/steps.h"
+
+static gboolean check_contexts(Plan *plan, GError **error)
+{
+    FOR_EACH (Context, context, plan->contexts) {
+        if (!steps_check(plan, context, error))
+            return FALSE;
+        if (context->launcher)
+            continue;
+        if (plan->shrink)
+            plan_shrink(plan, NULL, machine_available_memory());
+        if (!available_plan(plan, context, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+typedef struct {
+    Control *control;
+    GError *error;
+} Trial;
+
+static Cost *try_plan(Plan *plan, void *data)
+{
+    Trial *trial = data;
+    g_autoptr(Presence) presence = plan_needs_trial(plan) ? presence_of_run() : NULL;
+    return presence ? conduct_trial(plan, trial->control, &trial->error) : NULL;
+}
+
+static gboolean fit_to_trial(Plan *plan, Control *control, GError **error)
+{
+    Trial trial = {control, NULL};
+    plan_size(plan, try_plan, &trial);
+    if (trial.error)
+        g_propagate_error(error, trial.error);
+    else if (control->stop)
+        fail_run(error, "it was interrupted");
+    else
+        return plan_resolve(plan, error);
+    return FALSE;
+}
+
+static Node *facts_for(const Plan *plan)
+{
+    FOR_EACH (Scenario, scenario, plan->scenarios)
+        if (scenario->workload.kind == WORKLOAD_KERNEL && scenario->workload.framework == FRAMEWORK_NATIVE)
+            return machine_facts(TRUE);
+    return machine_facts(FALSE);
+}
+
+Record *conduct_begin(const Request *request, Control *control, GError **error)
+{
+    g_autoptr(Plan) plan = request_plan(request, request->base, error);
+    if (!plan || (request->record && !store_check_target(request->record, error)))
+        return NULL;
+    if (!plan_resolve(plan, error) || !check_contexts(plan, error) || !fit_to_trial(plan, control, error))
+        return NULL;
+    g_autoptr(Node) facts = facts_for(plan);
+    g_autofree char *folder = store_create(request->record, plan, facts, error);
+    Record *record = folder ? record_open(folder, error) : NULL;
+    if (record)
+        record->plan->estimate = plan->estimate;
+    return record;
+}
+
+static char *plan_text(const Plan *plan)
+{
+    g_autoptr(Node) node = plan_to_node(plan);
+    node_remove(node, NAMES("notes", "folder", "budget", "shrink", "built"));
+    node_remove(node_get(node, "compare"), NAMES("max_time"));
+    FOR_EACH (Node, scenario, node_get(node, "scenarios")->children)
+        node_remove(scenario, NAMES("values")); /* which format 1 lacks */
+    return node_emit(node);
+}
+
+static gboolean check_same_plan(const Request *request, const Record *record, GError **error)
+{
+    g_autoptr(Plan) asked = request_plan(request, record->plan, error);
+    if (!asked)
+        return FALSE;
+    if (!asked->executions)
+        asked->executions = record->plan->executions;
+    if (!asked->observations)
+        asked->observations = record->plan->observations;
+    if (!plan_resolve(asked, error))
+        return FALSE;
+    plan_fit(asked, NULL);
+    g_autofree char *recorded = plan_text(record->plan);
+    g_autofree char *wanted = plan_text(asked);
+    return g_str_equal(recorded, wanted) ||
+           fail_at(error, record->folder, 0,
+                   "its plan differs from the one asked for; resume it with --resume alone, or start a new record");
+}
+
+Record *conduct_reopen(const Request *request, const char *folder, GError **error)
+{
+    if (request->record && !g_str_equal(request->record, folder)) {
+        fail_input(error, "--resume writes to the record that it completes, so it takes no other -o");
+        return NULL;
+    }
+    g_autoptr(Record) record = method_load(error) ? record_open(folder, error) : NULL;
+    if (!record)
+        return NULL;
+    double max_time = request->asked->compare.stop.max_time;
+    if (max_time > 0 && !plan_compares(record->plan)) {
+        fail_at(error, folder, 0, "it is not a comparison, so --max-time does not apply");
+        return NULL;
+    }
+    if (request->changes_plan && !check_same_plan(request, record, error))
+        return NULL;
+    if (max_time > 0)
+        record->plan->compare.stop.max_time = max_time;
+    return g_steal_pointer(&record);
+}

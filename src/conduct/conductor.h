@@ -1,0 +1,29 @@
+/* The conductor starts a runner for each context, takes turns where they share a machine, and alone writes the
+ * record. Its process must ignore SIGPIPE. */
+#pragma once
+
+#include <signal.h>
+
+#include "model/schedule.h"
+#include "record/reader.h"
+
+/* Each may be set from a signal handler or another thread. */
+typedef struct {
+    volatile sig_atomic_t stop, pause;
+} Control;
+
+typedef struct {
+    Control *control;
+    void (*tick)(void *data); /* a few times a second; may be NULL */
+    void (*event)(const char *context, Event event, const char *detail, void *data); /* may be NULL */
+    void *data;
+} Listener;
+
+/* Measures what RECORD lacks, and brings RECORD up to date. How each context ended is in its Progress;
+ * it is an error only if the record could not be written, is of a void comparison, or is of programs that have
+ * changed. With EXTEND, a comparison that has finished goes on if it is not settled. */
+gboolean conduct_run(Record *record, gboolean extend, const Listener *listener, GError **error);
+
+/* A Cost for each scenario: the greatest among the contexts that answered. It runs the scenarios, and notes in
+ * PLAN that their builds are done. */
+Cost *conduct_trial(Plan *plan, Control *control, GError **error);

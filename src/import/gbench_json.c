@@ -1,0 +1,94 @@
+/* Google Benchmark's JSON. */
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "import/gbench.h"
+
+static gboolean recognises(json_object *root)
+{
+    json_object *first = json_item(json_member(root, "benchmarks"), 0);
+    return json_member(first, "real_time") || json_member(first, "run_type");
+}
+
+static int index_in(json_object *object, const char *key)
+{
+    json_object *index = json_member(object, key);
+    return index ? json_object_get_int(index) : -1;
+}
+
+static GbenchRow describe_row(json_object *object)
+{
+    GbenchRow row = {text_or(json_string(object, "name"), "unnamed"),
+                     json_string(object, "run_name"),
+                     json_string(object, "run_type"),
+                     index_in(object, "family_index"),
+                     index_in(object, "per_family_instance_index"),
+                     index_in(object, "repetition_index"),
+                     index_in(object, "iterations"),
+                     .status = STATUS_ACCEPTED};
+    if (json_object_get_boolean(json_member(object, "error_occurred"))) {
+        row.status = STATUS_FAILED;
+        row.message = json_string(object, "error_message");
+    } else if (json_object_get_boolean(json_member(object, "skipped"))) {
+        row.status = STATUS_INVALID;
+        row.message = json_string(object, "skip_message");
+    }
+    return row;
+}
+
+static gboolean read_times(Block *block, json_object *row, const char *name, GError **error)
+{
+    const char *unit = text_or(json_string(row, "time_unit"), "ns");
+    double scale = time_unit_ns(unit);
+    double values[COLUMN_COUNT] = {[COLUMN_CPU] = NAN};
+    json_object *cpu = json_member(row, "cpu_time");
+    if (scale == 0)
+        return fail_input(error, "'%.80s' has the unknown time_unit '%.20s'", name, unit);
+    if (!json_sample(json_member(row, "real_time"), name, block_length(block), &values[COLUMN_WALL], error) ||
+        (cpu && !json_sample(cpu, name, block_length(block), &values[COLUMN_CPU], error)))
+        return FALSE;
+    values[COLUMN_WALL] *= scale;
+    values[COLUMN_CPU] *= scale;
+    block_add(block, values);
+    return TRUE;
+}
+
+/* Any other key is the library's version or build type, or the user's own, from --benchmark_context. */
+static gboolean tells_software(const char *key)
+{
+    static const char *const of_machine[] = {
+        "num_cpus", "caches", "cpu_scaling_enabled", "aslr_enabled", "json_schema_version", NULL};
+    return !g_strv_contains(of_machine, key) && !software_ignores(key);
+}
+
+static void read_context(Import *import, json_object *context)
+{
+    json_object *caches = json_member(context, "caches");
+    double cache = json_object_get_double(json_member(json_item(caches, json_length(caches) - 1), "size"));
+    import->machine = gbench_machine(json_object_get_int(json_member(context, "num_cpus")), cache / 1024);
+    g_autoptr(Software) software = software_new();
+    json_add_software_if(software, context, tells_software);
+    gbench_set_executable(software, json_string(context, "executable"));
+    import->software = software_text(software);
+}
+
+static gboolean read_rows(Import *import, json_object *root, GError **error)
+{
+    read_context(import, json_member(root, "context"));
+    g_autoptr(Gbench) gbench = gbench_new(import);
+    json_object *rows = json_member(root, "benchmarks");
+    for (size_t i = 0; i < json_length(rows); i++) {
+        json_object *object = json_item(rows, i);
+        GbenchRow row = describe_row(object);
+        Block *block = gbench_take_row(gbench, &row);
+        if (block && !read_times(block, object, row.name, error))
+            return FALSE;
+    }
+    return gbench_finish(gbench, error);
+}
+
+const JsonFormat gbench_format = {
+    "gbench",
+    "for i in $(seq 20); do ./BENCH --benchmark_repetitions=10 --benchmark_out=run$i.json; done; "
+    "noisefloor audit run*.json",
+    recognises, read_rows};

@@ -1,0 +1,127 @@
+/* JMH's JSON. Each fork is a block, and each iteration an observation. */
+#include "import/formats.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/units.h"
+
+static const double MOST_IN_HISTOGRAM = 1e9;
+
+typedef struct {
+    const char *name;
+    gboolean rate;
+    double unit_ns;
+} Score;
+
+static gboolean recognises(json_object *root)
+{
+    return json_member(json_item(root, 0), "primaryMetric") != NULL;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static char *name_of(json_object *entry)
+{
+    g_autoptr(GPtrArray) settings = g_ptr_array_new_null_terminated(4, g_free, TRUE);
+    json_object *parameters = json_member(entry, "params");
+    if (json_object_is_type(parameters, json_type_object)) {
+        json_object_object_foreach(parameters, key, value)
+            g_ptr_array_add(settings, g_strdup_printf(" %s=%s", key, text_or(json_object_get_string(value), "")));
+    }
+    g_ptr_array_sort(settings, by_text);
+    g_autofree char *joined = g_strjoinv("", (char **)settings->pdata);
+    return g_strdup_printf("%s%s %s", text_or(json_string(entry, "benchmark"), "unnamed"), joined,
+                           text_or(json_string(entry, "mode"), "?"));
+}
+
+/* Sample mode keeps no order within an iteration, so its histogram's mean stands for it. */
+static gboolean histogram_mean(json_object *histogram, const char *name, double *mean, GError **error)
+{
+    double sum = 0;
+    double total = 0;
+    for (size_t i = 0; i < json_length(histogram); i++) {
+        double value = 0;
+        double count = 0;
+        if (!json_sample(json_item(json_item(histogram, i), 0), name, i, &value, error) ||
+            !json_sample(json_item(json_item(histogram, i), 1), name, i, &count, error))
+            return FALSE;
+        sum += value * count;
+        total += count;
+    }
+    if (total == 0 || total > MOST_IN_HISTOGRAM)
+        return fail_input(error, "a histogram of '%.80s' counts %.3g samples; the limit is 1 to %s", name, total,
+                          format_count(MOST_IN_HISTOGRAM).s);
+    *mean = sum / total;
+    return TRUE;
+}
+
+static gboolean read_fork(Import *import, Block *block, json_object *iterations, const Score *score, GError **error)
+{
+    for (size_t i = 0; i < json_length(iterations); i++) {
+        json_object *iteration = json_item(iterations, i);
+        double value = 0;
+        if (json_object_is_type(iteration, json_type_array) ? !histogram_mean(iteration, score->name, &value, error)
+                                                            : !json_sample(iteration, score->name, i, &value, error))
+            return FALSE;
+        if (score->rate && value < 1e-100) {
+            import_no_time(import, block, STATUS_INVALID, score->name, "no operation finished");
+            continue;
+        }
+        double values[COLUMN_COUNT] = {[COLUMN_WALL] = score->rate ? score->unit_ns / value : score->unit_ns * value};
+        block_add(block, values);
+    }
+    return TRUE;
+}
+
+static const char *software_of(json_object *entry)
+{
+    static const char *const keys[] = {"jdkVersion", "vmName", "vmVersion", "jvm", "jvmArgs", "jmhVersion", NULL};
+    g_autoptr(Software) software = software_new();
+    json_add_software(software, entry, keys);
+    return software_text(software);
+}
+
+static gboolean read_entry(Import *import, json_object *entry, GError **error)
+{
+    g_autofree char *name = name_of(entry);
+    json_object *metric = json_member(entry, "primaryMetric");
+    const char *unit = text_or(json_string(metric, "scoreUnit"), "?");
+    Score score = {name, g_str_has_prefix(unit, "ops/"), 0};
+    g_autofree char *time_unit = score.rate ? g_strdup(unit + strlen("ops/")) : g_strndup(unit, strcspn(unit, "/"));
+    score.unit_ns = time_unit_ns(time_unit);
+    if (score.unit_ns == 0)
+        return fail_input(error, "'%.80s' has the unknown scoreUnit '%.20s'", name, unit);
+    json_object *forks = json_member(metric, json_member(metric, "rawDataHistogram") ? "rawDataHistogram" : "rawData");
+    if (json_length(forks) == 0)
+        return fail_input(error,
+                          "'%.80s' has only aggregates, and an audit needs the raw samples; run JMH with -rf json, "
+                          "and without -Djmh.json.rawData=false",
+                          name);
+    int threads = CLAMP(json_object_get_int(json_member(entry, "threads")), 0, 1 << 20);
+    /* A score is that of a whole batch of calls. */
+    ShortText batch = format_exact(MAX(json_object_get_int(json_member(entry, "measurementBatchSize")), 1));
+    import->software = software_of(entry);
+    Series *series =
+        import_series(import, (Identity){.scenario = name, .threads = threads, .definition = batch.s}, error);
+    for (size_t i = 0; series && i < json_length(forks); i++) {
+        series->reported_as_rate = score.rate;
+        if (!read_fork(import, import_next_block(series, COLUMN_BIT(COLUMN_WALL)), json_item(forks, i), &score, error))
+            return FALSE;
+    }
+    return series != NULL;
+}
+
+static gboolean read_entries(Import *import, json_object *root, GError **error)
+{
+    for (size_t i = 0; i < json_length(root); i++)
+        if (!read_entry(import, json_item(root, i), error))
+            return FALSE;
+    return TRUE;
+}
+
+const JsonFormat jmh_format = {"jmh", "java -jar benchmarks.jar -f 20 -rf json", recognises, read_entries};

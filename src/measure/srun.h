@@ -1,7 +1,0 @@
-/* The options that give a runner its CPUs under Slurm. */
-#pragma once
-
-#include "plan/items.h"
-
-/* Adds all that goes between srun and the program: ours, around the user's OPTIONS. */
-void srun_add_options(GStrvBuilder *arguments, char **options, const Context *context);

@@ -1,0 +1,96 @@
+/* What a plan is made of: contexts, conditions and scenarios. noisefloor-presets(5) describes every key. */
+#pragma once
+
+#include "model/workload.h"
+
+/* Every item starts with these. */
+typedef struct {
+    char *name, *description;
+} Item;
+
+typedef struct {
+    char *name, *description;
+    GArray *cpus;
+    int cpu_count;
+    int nice;
+    GStrv env;
+    char *python;
+    char *launcher, *program;
+    double heartbeat;
+    double load_busy, load_quiet; /* mean lengths of the synthetic load's bursts and rests */
+} Context;
+
+typedef enum { SCOPE_OTHERS, SCOPE_SYSTEM } GateScope;
+
+typedef struct {
+    double threshold; /* 0: record the load, but never defer */
+    double window;
+    gboolean pause;
+    int scope;
+    double run_queue; /* the share of the window that the worker may wait for a CPU; 0: any */
+    double backoff, longest_backoff;
+} GateRule;
+
+typedef struct {
+    char *name, *description;
+    GateRule gate;
+    int warmup;
+    double session_delay, pacing;
+    int most_failures, most_deferrals, most_short_blocks;
+    double retry_limit, block_limit, start_limit;
+} Condition;
+
+typedef enum { OUTPUT_DRAIN, OUTPUT_DISCARD } OutputMode;
+
+typedef struct {
+    char *name, *description, *role;
+    Workload workload;
+    gboolean shell;
+    int stdout_mode;
+    int threads; /* in place of the plan's list */
+    char *smaller;
+    char *origin; /* the folder of the file that defined it, where its relative paths start */
+    char *dir, *interpreter;
+    GStrv env;
+    char *build, *setup, *prepare, *cleanup;
+    double timeout;
+    char *input, *output; /* a file for a command's standard input, and one that it writes */
+    char *label;          /* what a comparison's answer calls it */
+    gboolean is_control;  /* a copy of its group's first variant, which shows what no difference looks like */
+} Scenario;
+
+/* A command is timed whole, as a new process in each observation. Anything else times itself inside a worker. */
+static inline gboolean scenario_is_command(const Scenario *scenario)
+{
+    return scenario->workload.kind == WORKLOAD_COMMAND;
+}
+
+/* Whether it runs anything that noisefloor did not ship. */
+static inline gboolean scenario_is_users(const Scenario *scenario)
+{
+    return scenario->workload.text || scenario->build || scenario->setup || scenario->prepare || scenario->cleanup;
+}
+
+/* What is typed to measure it: its command or Python file, or else its name. */
+const char *scenario_typed(const Scenario *scenario);
+
+/* The group of like workloads that role summaries cover. The caller frees it. */
+char *scenario_role(const Scenario *scenario);
+
+gboolean scenario_check(const Scenario *scenario, GError **error);
+
+typedef struct {
+    const char *noun;   /* "context" */
+    const char *plural; /* "contexts": its folder, and its key in a preset */
+    const Field *fields;
+    size_t size;
+    GDestroyNotify free;
+} ItemKind;
+
+extern const ItemKind context_kind, condition_kind, scenario_kind;
+
+void *item_copy(const ItemKind *kind, const void *item);
+GPtrArray *item_list_new(const ItemKind *kind);
+
+/* The item called NAME, or NULL. */
+void *item_find(const GPtrArray *items, const char *name);

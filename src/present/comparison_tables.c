@@ -1,0 +1,260 @@
+#include "present/comparison_tables.h"
+
+#include <string.h>
+
+#include "base/each.h"
+#include "base/text.h"
+#include "model/facts.h"
+#include "present/remarks.h"
+#include "present/verdicts.h"
+#include "report/document.h"
+#include "stats/summary.h"
+
+static Table *table_with(const char *title, const TableColumn *columns)
+{
+    Table *table = table_new(title);
+    table_add_columns(table, columns);
+    return table;
+}
+
+/* A number that must not be seen, as there is no verdict or the design has no such number. */
+static double shown_if(gboolean shown, double number)
+{
+    return shown ? number : NAN;
+}
+
+static const TableColumn pair_columns[] = {
+    {"group", .traits = TRAIT_TEXT},
+    {"baseline", .traits = TRAIT_TEXT},
+    {"variant", .traits = TRAIT_TEXT},
+    {"verdict", .traits = TRAIT_TEXT},
+    {"requirement", .traits = TRAIT_TEXT},
+    {"declared", .traits = TRAIT_FLAG},
+    {"outputs_differ", .traits = TRAIT_FLAG},
+    {.name = "blocks"},
+    {.name = "estimate"},
+    {.name = "low"},
+    {.name = "high"},
+    {.name = "k"},
+    {.name = "coverage"},
+    {.name = "margin"},
+    {.name = "total_ratio"},
+    {.name = "baseline_median"},
+    {.name = "variant_median"},
+    {.name = "spearman"},
+    {.name = "when_first"},
+    {.name = "when_second"},
+    {.name = "sensitivity_low"},
+    {.name = "sensitivity_high"},
+    {.name = "sensitivity_coverage"},
+    {.name = "hodges_lehmann"},
+    {.name = "hodges_lehmann_low"},
+    {.name = "hodges_lehmann_high"},
+    {.name = "resolution"},
+    {.name = "below_resolution"},
+    {"sentence", .traits = TRAIT_TEXT},
+    {.name = "total_low"},
+    {.name = "total_high"},
+    {.name = "baseline_stalls"},
+    {.name = "baseline_stall_median"},
+    {.name = "variant_stalls"},
+    {.name = "variant_stall_median"},
+    {"by_total", .traits = TRAIT_FLAG},
+    {0},
+};
+
+Table *comparison_table(const Comparison *comparison)
+{
+    Table *table = table_with(NULL, pair_columns);
+    gboolean in_units = comparison->design->in_units;
+    double no_difference = in_units ? 0 : 1; /* a change is given as a ratio */
+    FOR_EACH (Pair, pair, comparison->pairs) {
+        const Evidence *ratios = &pair->evidence;
+        const double either[] = {no_difference + pair->primary.median,
+                                 no_difference + pair->primary.low,
+                                 no_difference + pair->primary.high,
+                                 (double)pair->primary.k,
+                                 pair->primary.coverage,
+                                 pair->margin,
+                                 1 + ratios->total.change,
+                                 pair->medians[0],
+                                 pair->medians[1],
+                                 pair->drift,
+                                 pair->when_first + no_difference,
+                                 pair->when_second + no_difference};
+        const double fixed_only[] = {pair->sensitivity.low,      pair->sensitivity.high,
+                                     pair->sensitivity.coverage, pair->hodges_lehmann.median,
+                                     pair->hodges_lehmann.low,   pair->hodges_lehmann.high,
+                                     pair->resolution,           pair->below_resolution};
+        g_autofree char *sentence = verdict_sentence(comparison, pair);
+        table_text(table, pair->group);
+        table_text(table, pair->labels[0]);
+        table_text(table, pair->labels[1]);
+        table_text(table, pair->has_verdict || comparison->is_void ? call_names[pair->call] : NULL);
+        table_text(table, comparison->rule.requirement && pair->declared ? proof_names[pair->proof] : NULL);
+        TABLE_NUMBERS(table, pair->declared, pair->outputs == OUTPUTS_DIFFER, pair->differences->len);
+        for (size_t i = 0; i < G_N_ELEMENTS(either); i++)
+            table_number(table, shown_if(pair->has_verdict, either[i]));
+        for (size_t i = 0; i < G_N_ELEMENTS(fixed_only); i++)
+            table_number(table, shown_if(pair->has_verdict && in_units, fixed_only[i]));
+        table_text(table, sentence);
+        const Stalls *stalls = ratios->stalls;
+        const double of_total[] = {1 + ratios->total.low, 1 + ratios->total.high,       (double)stalls[SIDE_A].count,
+                                   stalls[SIDE_A].median, (double)stalls[SIDE_B].count, stalls[SIDE_B].median,
+                                   pair->by_total};
+        for (size_t i = 0; i < G_N_ELEMENTS(of_total); i++)
+            table_number(table, shown_if(pair->has_verdict && isfinite(of_total[i]), of_total[i]));
+    }
+    return table;
+}
+
+static char *describe_variant(const Scenario *variant)
+{
+    const Workload *workload = &variant->workload;
+    GString *text = g_string_new(workload->text);
+    if (workload->kind == WORKLOAD_KERNEL)
+        g_string_printf(text, "%s %s %d", framework_names[workload->framework], kernel_names[workload->kernel],
+                        MAX(workload->size, workload->batch));
+    if (variant->threads)
+        g_string_append_printf(text, ", %s", format_counted(variant->threads, "thread").s);
+    if (variant->dir)
+        g_string_append_printf(text, ", in %s", variant->dir);
+    if (variant->interpreter)
+        g_string_append_printf(text, ", by %s", variant->interpreter);
+    /* Values stay out, as reports are shared and environments hold secrets. */
+    for (char **setting = variant->env; setting && *setting; setting++)
+        g_string_append_printf(text, ", with %.*s set", (int)strcspn(*setting, "="), *setting);
+    return g_string_free(text, FALSE);
+}
+
+/* Of a variant's runs in POSITION, or in any if that is 0. */
+static Summary summarise_runs(const Rounds *rounds, guint variant, int position)
+{
+    g_autofree double *values = g_new(double, rounds->count + 1);
+    size_t count = 0;
+    for (guint round = 0; round < rounds->count; round++) {
+        gboolean whole = TRUE;
+        for (guint other = 0; other < rounds->variants; other++)
+            whole = whole && !isnan(rounds_run(rounds, round, other)->value);
+        const Run *run = rounds_run(rounds, round, variant);
+        if (whole && (!position || run->block->position == position))
+            values[count++] = run->value;
+    }
+    return summary_of(values, count);
+}
+
+Table *comparison_variants_table(const Comparison *comparison)
+{
+    Table *table = table_with(NULL, (const TableColumn[]){{"variant", .traits = TRAIT_KEY | TRAIT_TEXT},
+                                                          {"median", comparison->unit, 0},
+                                                          {"mean", comparison->unit, 0},
+                                                          {"peak_rss_kb", UNIT_KIB, 0},
+                                                          {"output_bytes", UNIT_COUNT, 0},
+                                                          {"what", .traits = TRAIT_TEXT},
+                                                          {0}});
+    gboolean with_numbers = comparison_has_verdict(comparison);
+    FOR_EACH (Rounds, rounds, comparison->rounds) {
+        for (guint variant = 0; variant < rounds->variants; variant++) {
+            const Series *series = rounds->series[variant];
+            const Scenario *scenario = rounds->group ? rounds->group->variants->pdata[variant] : NULL;
+            g_autofree char *what = scenario ? describe_variant(scenario) : NULL;
+            g_autoptr(Ragged) memory = metric_values(series, METRIC_MEMORY, 0);
+            double peak = summary_median(memory->values, ragged_total(memory));
+            Summary summary = summarise_runs(rounds, variant, 0);
+            table_text(table, text_or(scenario && !rounds->group->name ? scenario->label : NULL, series->id.scenario));
+            TABLE_NUMBERS(table, shown_if(with_numbers, summary.median), shown_if(with_numbers, summary.mean), peak,
+                          facts_of(series).output_bytes);
+            table_text(table, what);
+        }
+    }
+    return table;
+}
+
+Table *comparison_positions_table(const Comparison *comparison)
+{
+    Table *table =
+        table_with("Each variant in each position", (const TableColumn[]){{"variant", .traits = TRAIT_KEY | TRAIT_TEXT},
+                                                                          {"position", UNIT_COUNT, TRAIT_KEY},
+                                                                          {"n", UNIT_COUNT, 0},
+                                                                          {"mean", comparison->unit, 0},
+                                                                          {"median", comparison->unit, 0},
+                                                                          {0}});
+    FOR_EACH (Rounds, rounds, comparison->rounds) {
+        for (guint i = 0; i < rounds->variants * rounds->variants && !comparison->is_void &&
+                          rounds->count >= comparison->planned_rounds;
+             i++) {
+            int position = (int)(i % rounds->variants) + 1;
+            Summary summary = summarise_runs(rounds, i / rounds->variants, position);
+            table_text(table, rounds->series[i / rounds->variants]->id.scenario);
+            TABLE_NUMBERS(table, position, (double)summary.n, summary.mean, summary.median);
+        }
+    }
+    return table;
+}
+
+static Table *lines_table(const char *name, const GPtrArray *lines)
+{
+    Table *table = table_with(NULL, (const TableColumn[]){{name, .traits = TRAIT_TEXT}, {0}});
+    FOR_EACH (char, line, lines)
+        table_text(table, line);
+    return table;
+}
+
+void comparison_write_json(GString *out, const Comparison *comparison)
+{
+    static const TableColumn columns[] = {{"answer", .traits = TRAIT_TEXT},
+                                          {"remarks", .traits = TRAIT_TEXT},
+                                          {"design", .traits = TRAIT_TEXT},
+                                          {"metric", .traits = TRAIT_TEXT},
+                                          {"state", .traits = TRAIT_TEXT},
+                                          {"require", .traits = TRAIT_TEXT},
+                                          {"requirement", .traits = TRAIT_TEXT},
+                                          {.name = "alpha"},
+                                          {0}};
+    static const char *const names[] = {"comparisons", "variants", "positions", "dropped", "context"};
+    g_autoptr(Table) head = table_with(NULL, columns);
+    g_autofree char *headline = verdict_headline(comparison);
+    g_autofree char *remarks = verdict_remarks(comparison);
+    Requirement requirement = comparison->rule.requirement;
+    table_text(head, headline);
+    table_text(head, remarks);
+    table_text(head, comparison->design->name);
+    table_text(head, metric_table[comparison->metric].name);
+    Event ending = comparison->state >= EVENT_FINISHED ? comparison->state : EVENT_STOPPED;
+    table_text(head, comparison->is_void ? "void" : event_names[ending]);
+    table_text(head, requirement ? requirement_names[requirement] : NULL);
+    table_text(head, requirement ? proof_names[comparison_proof(comparison)] : NULL);
+    table_number(head, comparison->alpha);
+    Table *tables[] = {comparison_table(comparison), comparison_variants_table(comparison),
+                       comparison_positions_table(comparison), lines_table("reason", comparison->dropped),
+                       lines_table("fact", comparison->context)};
+    write_json_object(out, head, names, tables, G_N_ELEMENTS(tables));
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        table_free(tables[i]);
+}
+
+Table *comparison_changes_table(const Comparison *comparison)
+{
+    Unit unit = comparison->difference_unit;
+    Table *table = table_with(NULL, (const TableColumn[]){{"scenario", .traits = TRAIT_KEY | TRAIT_TEXT},
+                                                          {"variant", .traits = TRAIT_KEY | TRAIT_TEXT},
+                                                          {"verdict", .traits = TRAIT_TEXT},
+                                                          {"required", .traits = TRAIT_TEXT},
+                                                          {"blocks", UNIT_COUNT, 0},
+                                                          {"change", unit, 0},
+                                                          {"low", unit, 0},
+                                                          {"high", unit, 0},
+                                                          {"total", UNIT_CHANGE, 0},
+                                                          {0}});
+    FOR_EACH (Pair, pair, comparison->pairs) {
+        if (!pair->has_verdict)
+            continue;
+        table_text(table, pair->group);
+        table_text(table, pair->labels[1]);
+        table_text(table, pair->declared ? call_names[pair->call] : "(descriptive)");
+        table_text(table, comparison->rule.requirement && pair->declared ? proof_names[pair->proof] : NULL);
+        TABLE_NUMBERS(table, pair->differences->len, pair->primary.median, pair->primary.low, pair->primary.high,
+                      pair->evidence.total.change);
+    }
+    return table;
+}

@@ -1,0 +1,208 @@
+#include "present/remarks.h"
+
+#include "base/each.h"
+#include "base/text.h"
+#include "model/facts.h"
+#include "present/verdicts.h"
+
+/* A margin wider than this would accept a difference that anyone would notice, so it is never advised. */
+static const double WIDEST_ADVISED_MARGIN = 0.1;
+static const double MOST_ADVISED_SECONDS = 3600;
+
+/* Starts a line about PAIR, with its group if it is one of a suite. */
+static void start_line(GString *text, const Pair *pair)
+{
+    text_list_add(text, "\n", "%s%s", text_or(pair->group, ""), pair->group ? ": " : "");
+}
+
+static double block_seconds(const Pair *pair)
+{
+    double seconds = 0;
+    for (guint variant = 0; variant < pair->rounds->variants; variant++)
+        seconds += facts_of(pair->rounds->series[variant]).block_seconds;
+    return seconds;
+}
+
+/* An interval narrows with the square root of the blocks. */
+static double blocks_to_settle(const Comparison *comparison, const Pair *pair)
+{
+    const Evidence *evidence = &pair->evidence;
+    const StoppingRule *rule = &comparison->rule;
+    double blocks = (double)evidence->blocks;
+    if (pair->doubt == DOUBT_EARLY || pair->doubt == DOUBT_TOTAL)
+        return fmax(4 * blocks, 2 * rule->least_time / block_seconds(pair));
+    if (pair->doubt == DOUBT_BLOCKS)
+        return rule->proof_blocks;
+    double size = fabs(evidence->median);
+    double room = rule->requirement || size < pair->margin ? fabs(pair->margin - size) : size;
+    double growth = pow((evidence->high - evidence->low) / 2 / room, 2);
+    return fmax(1.5 * growth * blocks, rule->proof_blocks);
+}
+
+static void add_sequential_cure(GString *text, const Comparison *comparison, const Pair *pair)
+{
+    const Evidence *evidence = &pair->evidence;
+    double blocks = blocks_to_settle(comparison, pair);
+    double seconds = ceil(1.2 * blocks * block_seconds(pair)) * comparison->rounds->len;
+    double widest = fmax(fmax(-evidence->low, evidence->high), fabs(evidence->total.change));
+    double margin = ceil(widest * 100 + 0.5) / 100;
+    if (blocks > (double)evidence->blocks && seconds > 0 && seconds <= MOST_ADVISED_SECONDS)
+        g_string_append_printf(text, " About %s may settle it: try --max-time %.0fs.",
+                               format_counted(ceil(blocks), "block").s, seconds);
+    else if (evidence->k > 0 && pair->doubt == DOUBT_NOISE && margin <= WIDEST_ADVISED_MARGIN)
+        g_string_append_printf(text, " A quieter machine may settle it; so would accepting --margin %s.",
+                               format_percent(margin).s);
+}
+
+static void add_noise_reason(GString *text, const Comparison *comparison, const Pair *pair)
+{
+    Evidence change = pair->change;
+    ShortText margin = verdict_margin(comparison, pair);
+    if (change.k == 0)
+        g_string_append(text, "there were too few blocks for an interval.");
+    else if (comparison->rule.requirement != REQUIRE_NOTHING)
+        g_string_append_printf(text, "the interval lay on both sides of the margin of %s.", margin.s);
+    else if (!comparison->design->open_ended)
+        g_string_append(text, "the interval includes 0, which does not mean that they are equivalent.");
+    else if (change.low > 0 || change.high < 0)
+        g_string_append_printf(text, "the interval excluded 0, but the difference lay too near the margin of %s.",
+                               margin.s);
+    else
+        g_string_append_printf(text, "the interval held both 0 and differences beyond the margin of %s.", margin.s);
+}
+
+static void add_reason(GString *text, const Comparison *comparison, const Pair *pair)
+{
+    const StoppingRule *rule = &comparison->rule;
+    switch (pair->doubt) {
+    case DOUBT_NOISE: add_noise_reason(text, comparison, pair); break;
+    case DOUBT_BLOCKS:
+        g_string_append_printf(text, "it had fewer than the %d blocks that a verdict takes.",
+                               comparison->state == EVENT_FINISHED ? rule->least_blocks : rule->proof_blocks);
+        break;
+    case DOUBT_EARLY:
+        g_string_append(text, pair->evidence.stalls[SIDE_A].count || pair->evidence.stalls[SIDE_B].count
+                                  ? "it was too early to tell how often the stalls come."
+                                  : "it was too early to trust so few blocks.");
+        break;
+    case DOUBT_TOTAL:
+        g_string_append(text, "the totals disagreed with the typical run: some runs are much slower than the rest.");
+        break;
+    case DOUBT_ORDER: g_string_append(text, "the orders of running disagree, so one run may affect the next."); break;
+    case DOUBT_CLOCK:
+        g_string_append_printf(text,
+                               "the clock is too coarse: its step of %s is more than the margin of %s. Time more work "
+                               "in each run, or use a finer clock.",
+                               format_value(comparison->unit, pair->resolution).s, verdict_margin(comparison, pair).s);
+        break;
+    case DOUBT_LEFT_BY_A:
+    case DOUBT_LEFT_BY_B:
+        g_string_append_printf(text, "%s exited with work still running, which was not timed. Make it wait for that.",
+                               pair->labels[pair->doubt == DOUBT_LEFT_BY_A ? SIDE_A : SIDE_B]);
+        break;
+    }
+}
+
+static void add_unanswered(GString *text, const Comparison *comparison, const Pair *pair)
+{
+    gboolean more_would_help = pair->doubt == DOUBT_NOISE || pair->doubt == DOUBT_BLOCKS ||
+                               pair->doubt == DOUBT_EARLY || pair->doubt == DOUBT_TOTAL;
+    gboolean open_ended = comparison->design->open_ended;
+    start_line(text, pair);
+    if (pair->call == CALL_UNRESOLVED)
+        g_string_append_printf(text, "%s is unresolved because ", pair->labels[SIDE_B]);
+    else
+        g_string_append_printf(text, "For %s it is undecided because ", pair->labels[SIDE_B]);
+    if (open_ended && more_would_help)
+        g_string_append(text,
+                        comparison->state == EVENT_FINISHED ? "the time ran out while " : "it was interrupted while ");
+    add_reason(text, comparison, pair);
+    if (open_ended && more_would_help)
+        add_sequential_cure(text, comparison, pair);
+    else if (more_would_help && comparison->plan)
+        g_string_append(text, " The sequential design, without --fixed, goes on until it is settled.");
+}
+
+static void add_stalls(GString *text, const Comparison *comparison, const Pair *pair, Side side)
+{
+    const Stalls *stalls = &pair->evidence.stalls[side];
+    if (stalls->count == 0)
+        return;
+    start_line(text, pair);
+    g_string_append_printf(text, "%s stalled in %s of %s, taking %s where it usually takes %s.", pair->labels[side],
+                           format_count((double)stalls->count).s, format_counted(pair->differences->len, "run").s,
+                           format_value(comparison->unit, stalls->median).s,
+                           format_value(comparison->unit, pair->medians[side]).s);
+}
+
+static void add_outputs(GString *text, const Comparison *comparison, const Pair *pair)
+{
+    const char *a = pair->labels[SIDE_A];
+    const char *b = pair->labels[SIDE_B];
+    if (pair->outputs == OUTPUTS_DIFFER && (pair->declared || comparison->same_output)) {
+        start_line(text, pair);
+        g_string_append_printf(text, "The outputs of %s and %s differ, so they may not do the same work%s.", a, b,
+                               comparison->same_output ? "; --same-output fails on that" : "");
+    }
+    if (pair->outputs == OUTPUTS_UNKNOWN && comparison->same_output && pair->declared && pair->has_verdict) {
+        start_line(text, pair);
+        g_string_append_printf(text, "No output of both %s and %s was hashed; --same-output fails on that.", a, b);
+    }
+}
+
+static void add_pair_remarks(GString *text, const Comparison *comparison, const Pair *pair)
+{
+    const StoppingRule *rule = &comparison->rule;
+    const char *a = pair->labels[SIDE_A];
+    const char *b = pair->labels[SIDE_B];
+    if (!question_is_answered(rule, pair->call, pair->proof))
+        add_unanswered(text, comparison, pair);
+    else if (comparison->design->open_ended && !sequential_precise(&pair->evidence, rule))
+        text_list_add(text, "\n", "The time ran out before the interval was within %s.",
+                      format_percent(rule->precision).s);
+    if (pair->variant == 1)
+        add_stalls(text, comparison, pair, SIDE_A);
+    add_stalls(text, comparison, pair, SIDE_B);
+    if (pair->timed_unalike)
+        text_list_add(text, "\n",
+                      "%s and %s are not timed alike: a command's time includes starting its process, and a "
+                      "scenario's does not.",
+                      a, b);
+    if (!comparison->plan && pair->differences->len > 1 && isnan(pair->when_first + pair->when_second))
+        text_list_add(text, "\n", "%s always ran %s %s, so the difference includes any effect of one run on the next.",
+                      b, isnan(pair->when_first) ? "after" : "before", a);
+}
+
+static void add_throttling(GString *text, const Comparison *comparison)
+{
+    double seconds = 0;
+    FOR_EACH (Rounds, rounds, comparison->rounds)
+        for (guint variant = 0; variant < rounds->variants; variant++)
+            seconds += fmax(facts_of(rounds->series[variant]).throttled, 0);
+    if (seconds > 0)
+        text_list_add(text, "\n", "A CPU quota throttled the runs for %s, which their wall times include.",
+                      format_seconds(seconds).s);
+}
+
+char *verdict_remarks(const Comparison *comparison)
+{
+    GString *text = g_string_new(NULL);
+    const StoppingRule *rule = &comparison->rule;
+    if (rule->requirement != REQUIRE_NOTHING && !comparison->is_void)
+        text_list_add(text, "\n", "The requirement '%s', with a margin of %s, is %s%s.",
+                      requirement_names[rule->requirement], verdict_margin(comparison, comparison->pairs->pdata[0]).s,
+                      proof_names[comparison_proof(comparison)],
+                      comparison->dropped->len ? ": a dropped block fails it" : "");
+    FOR_EACH (Pair, pair, comparison->pairs) {
+        if (pair->declared && pair->has_verdict)
+            add_pair_remarks(text, comparison, pair);
+        add_outputs(text, comparison, pair);
+    }
+    FOR_EACH (char, dropped, comparison->dropped)
+        if (comparison->design->drops)
+            text_list_add(text, "\n", "Dropped %s", dropped);
+    FOR_EACH (char, note, comparison->notes)
+        text_list_add(text, "\n", "%s", note);
+    add_throttling(text, comparison);
+    return g_string_free(text, FALSE);
+}

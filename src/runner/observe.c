@@ -1,0 +1,147 @@
+#include "runner/observe.h"
+
+#include <sys/stat.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "runner/watched.h"
+
+void observation_clear(Observation *observation)
+{
+    g_clear_pointer(&observation->hash, g_free);
+    g_clear_pointer(&observation->reason, g_free);
+    g_clear_pointer(&observation->reply, reply_free);
+}
+
+double observe_time_limit(const Scenario *scenario, const Condition *condition)
+{
+    return scenario->timeout > 0 ? scenario->timeout : condition->block_limit;
+}
+
+double observe_start_limit(const Scenario *scenario, const Condition *condition)
+{
+    return MAX(observe_time_limit(scenario, condition), condition->start_limit);
+}
+
+gboolean observe_prepare(Worker *worker, double seconds, GError **error)
+{
+    return worker_step(worker, "prepare", worker->configuration.scenario->prepare, seconds, error);
+}
+
+/* Seconds for which the whole machine has slept since it booted. */
+static double time_asleep(void)
+{
+    struct timespec boot;
+    clock_gettime(CLOCK_BOOTTIME, &boot);
+    return (double)boot.tv_sec + (double)boot.tv_nsec / 1e9 - clock_now();
+}
+
+static void add_counters(double *values, const ProcessCounters *before, const ProcessCounters *after)
+{
+    values[COLUMN_PEAK_RSS] = after->peak_rss_kb;
+    values[COLUMN_RSS_CHANGE] = after->rss_kb - before->rss_kb;
+    values[COLUMN_PAGE_FAULTS] = after->page_faults - before->page_faults;
+    values[COLUMN_CONTEXT_SWITCHES] = after->context_switches - before->context_switches;
+    values[COLUMN_IO_BYTES] = after->io_bytes - before->io_bytes;
+}
+
+/* A worker may know a covariate better than the probes do. */
+static void add_reported(double *values, const Reply *reply)
+{
+    static const Column reported[] = {
+        COLUMN_WALL,       COLUMN_CPU,         COLUMN_REPEATS,          COLUMN_PEAK_RSS,
+        COLUMN_IO_BYTES,   COLUMN_PAGE_FAULTS, COLUMN_CONTEXT_SWITCHES, COLUMN_ALLOCATED_BLOCKS,
+        COLUMN_COLLECTIONS};
+    for (size_t i = 0; i < G_N_ELEMENTS(reported); i++)
+        if (reply_text(reply, column_names[reported[i]]))
+            values[reported[i]] = reply_number(reply, column_names[reported[i]]);
+    values[COLUMN_REPEATS] = fmax(values[COLUMN_REPEATS], 1);
+    values[COLUMN_WALL] /= values[COLUMN_REPEATS];
+    values[COLUMN_CPU] /= values[COLUMN_REPEATS];
+    values[COLUMN_CPU_PERCENT] = round(1000 * values[COLUMN_CPU] / values[COLUMN_WALL]) / 10;
+}
+
+static void judge(Observation *observation, gboolean suspended)
+{
+    const double *values = observation->attempt.values;
+    if (suspended)
+        observation->reason = g_strdup("the run was suspended during it");
+    else if (!(values[COLUMN_WALL] > 0 && values[COLUMN_WALL] < 1e18 && values[COLUMN_CPU] >= 0))
+        observation->reason = g_strdup("its times are missing or out of range");
+    else if (isnan(observation->joules))
+        observation->reason = g_strdup("the energy counter could not be read");
+    observation->attempt.status = observation->reason ? STATUS_INVALID : STATUS_ACCEPTED;
+}
+
+gboolean observe(Worker *worker, const char *request_fields, double seconds, Observation *observation, GError **error)
+{
+    Runner *runner = worker->runner;
+    gboolean probed = !scenario_is_command(worker->configuration.scenario);
+    ProcessCounters before = probed ? probe_process_counters(worker->pid) : (ProcessCounters){0};
+    worker_was_suspended(worker);
+    guint suspensions = connection_suspensions();
+    double asleep = time_asleep();
+    double joules = runner->meter ? meter_read(runner->meter) : 0;
+    double started = clock_now();
+    observation->attempt.time = clock_unix();
+
+    observation->reply = worker_ask(worker, request_fields, seconds, error);
+    if (!observation->reply)
+        return FALSE;
+
+    observation->joules = runner->meter ? meter_read(runner->meter) - joules : 0;
+    observation->seconds = clock_now() - started;
+    gboolean suspended = worker_was_suspended(worker) || connection_suspensions() != suspensions ||
+                         time_asleep() - asleep > 0.1 || reply_number(observation->reply, "suspended") > 0;
+    if (probed) {
+        ProcessCounters after = probe_process_counters(worker->pid);
+        add_counters(observation->attempt.values, &before, &after);
+    }
+    add_reported(observation->attempt.values, observation->reply);
+    runner->queued += fmax(reply_number(observation->reply, "queued_ns"), 0) / 1e9;
+    observation->hash = probed ? reply_output_hash(observation->reply) : g_strdup(worker->output_hash);
+    judge(observation, suspended);
+    return TRUE;
+}
+
+static char *output_path(const Worker *worker)
+{
+    const char *output = worker->configuration.scenario->output;
+    return output ? path_resolve(output, worker->folder) : NULL;
+}
+
+double observe_output_size(const Worker *worker)
+{
+    g_autofree char *path = output_path(worker);
+    struct stat status;
+    return path && !worker->output_stale && stat(path, &status) == 0 ? (double)status.st_size : NAN;
+}
+
+static Reply *ask_hashing_output(Worker *worker, double seconds, GError **error)
+{
+    g_autofree char *output = output_path(worker);
+    double changed = file_change_time(output);
+    if (fabs(clock_wall() - changed) < FILE_TICK_SECONDS)
+        runner_sleep(worker->runner, FILE_TICK_SECONDS);
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+    worker->digest = digest;
+    g_autoptr(Reply) reply = worker_ask(worker, "\tkeep_output=1", seconds, error);
+    worker->digest = NULL;
+    worker->output_stale = changed > 0 && file_change_time(output) == changed; /* it may be another variant's */
+    if (!reply || (output && !worker->output_stale && !file_add_to_digest(output, digest, error)))
+        return NULL;
+    text_take(&worker->output_hash, g_strdup(g_checksum_get_string(digest)));
+    return g_steal_pointer(&reply);
+}
+
+Reply *observe_untimed(Worker *worker, double seconds, GError **error)
+{
+    if (!observe_prepare(worker, seconds, error))
+        return NULL;
+    if (scenario_is_command(worker->configuration.scenario))
+        return ask_hashing_output(worker, seconds, error);
+    gboolean looks = plan_compares(worker->runner->plan) && worker->runner->pass > 0;
+    return worker_ask(worker, looks ? "\tlook=1" : "", seconds, error);
+}

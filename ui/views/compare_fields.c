@@ -1,0 +1,173 @@
+#include "views/compare_fields.h"
+
+#include <string.h>
+
+#include "base/each.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "plan/catalog.h"
+
+static void row_free(FormRow *row)
+{
+    g_free(row->values[0]);
+    g_free(row->values[1]);
+    g_free(row);
+}
+
+static void add_row(GPtrArray *rows, const char *label, const char *help, const Option *option)
+{
+    g_ptr_array_add(rows, g_memdup2(&(FormRow){label, help, option, {NULL, NULL}}, sizeof(FormRow)));
+}
+
+GPtrArray *compare_fields_new(void)
+{
+    GPtrArray *rows = g_ptr_array_new_with_free_func((GDestroyNotify)row_free);
+    add_row(rows, "A", "The baseline: a command as in a shell, a Python file, or a scenario's name.", NULL);
+    add_row(rows, "B", "What is compared with A. Leave it as A to compare two thread counts or two folders.", NULL);
+    add_row(rows, "", "", NULL);
+    add_row(rows, "others", "More variants, each in quotes.", NULL);
+    for (int per_variant = 0; per_variant < 2; per_variant++)
+        for (const Option *option = request_options; option->name; option++)
+            if ((option->commands & FOR_COMPARE) && option->destination != TO_NAMED &&
+                option->destination != TO_PYTHON && (option->destination == TO_SCENARIOS) != per_variant)
+                add_row(rows, option->name, option->help, option);
+    return rows;
+}
+
+GStrv form_row_choices(const FormRow *row)
+{
+    static const char *const lists[][2] = {{"A", "scenarios"},
+                                           {"B", "scenarios"},
+                                           {"preset", "presets"},
+                                           {"context", "contexts"},
+                                           {"condition", "conditions"}};
+    static const char *const usual[][2] = {{"margin", "0.5% 1% 2% 5% 10%"},
+                                           {"threads", "1 2 1,2 1,4"},
+                                           {"require", "faster not-slower equivalent"},
+                                           {"stdout", "drain discard"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        if (g_str_equal(row->label, lists[i][0]))
+            return catalog_names(lists[i][1]);
+    for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
+        if (g_str_equal(row->label, usual[i][0]))
+            return g_strsplit(usual[i][1], " ", -1);
+    if (g_str_equal(row->label, "metric"))
+        return metric_names(TRUE);
+    return g_strsplit(row->option && !row->option->argument ? "yes" : "", " ", -1);
+}
+
+static char *quoted_words(char *const *words)
+{
+    GString *text = g_string_new(NULL);
+    for (; words && *words; words++) {
+        g_autofree char *word = text_shell_word(*words);
+        text_list_add(text, " ", "%s", word);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* PATH as it is found from anywhere, if it lay in FOLDER. */
+static char *found_in(const char *folder, const char *path)
+{
+    g_autofree char *there = path && folder ? path_resolve(path, folder) : NULL;
+    return there && g_file_test(there, G_FILE_TEST_EXISTS) ? g_steal_pointer(&there) : g_strdup(path);
+}
+
+void compare_fields_fill(GPtrArray *rows, const Record *record, const Series *series)
+{
+    const Plan *plan = record->plan;
+    const Scenario *scenario = item_find(plan->scenarios, series->given.scenario);
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *folder = plan_folder_of(plan, scenario);
+    gboolean is_python = scenario->workload.kind == WORKLOAD_PYTHON;
+    g_autofree char *typed = found_in(is_python ? scenario->origin : NULL, scenario_typed(scenario));
+    g_autofree char *input = found_in(plan->folder, scenario->input);
+    g_autofree char *variables = quoted_words(scenario->env);
+    ShortText threads = format_exact(series->id.threads);
+    ShortText timeout = format_exact(scenario->timeout);
+    const char *const kept[][2] = {
+        {"A", typed},
+        {"dir", scenario_is_users(scenario) && !g_str_equal(folder, here) ? folder : NULL},
+        {"env", variables},
+        {"interpreter", scenario->interpreter},
+        {"build", scenario->build},
+        {"setup", scenario->setup},
+        {"prepare", scenario->prepare},
+        {"cleanup", scenario->cleanup},
+        {"input", input},
+        {"output", scenario->output},
+        {"stdout", scenario->stdout_mode == OUTPUT_DISCARD ? "discard" : NULL},
+        {"timeout", scenario->timeout > 0 ? timeout.s : NULL},
+        {"threads", series->id.threads ? threads.s : NULL},
+        {"context", g_str_equal(series->given.context, "local") ? NULL : series->given.context},
+    };
+    FOR_EACH (FormRow, row, rows) {
+        text_take(&row->values[0], NULL);
+        text_take(&row->values[1], NULL);
+        for (size_t i = 0; i < G_N_ELEMENTS(kept); i++)
+            if (g_str_equal(row->label, kept[i][0]))
+                row->values[0] = g_strdup(text_or(kept[i][1], NULL));
+    }
+}
+
+typedef struct {
+    Request *request;
+    GString *line;
+    GError **error;
+} Filling;
+
+static gboolean add(const Filling *filling, const Option *option, const char *value)
+{
+    g_autofree char *word = text_shell_word(text_or(value, ""));
+    if (option)
+        g_string_append_printf(filling->line, " --%s", option->name);
+    if (!option || option->argument)
+        g_string_append_printf(filling->line, " %s", word);
+    return request_add(filling->request, option, value, filling->error);
+}
+
+/* Each of the shell words of TEXT, after PREFIX. */
+static gboolean add_words(const Filling *filling, const Option *option, const char *prefix, const char *text)
+{
+    g_auto(GStrv) words = NULL;
+    if (text && !g_shell_parse_argv(text, NULL, &words, filling->error))
+        return FALSE;
+    for (char **word = words; word && *word; word++) {
+        g_autofree char *value = g_strconcat(prefix, *word, NULL);
+        if (!add(filling, option, value))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_option(const Filling *filling, const FormRow *row, guint variants)
+{
+    if (g_str_equal(row->label, "env") || g_str_equal(row->label, "watch"))
+        return add_words(filling, row->option, "", row->values[0]) &&
+               add_words(filling, row->option, "B:", row->values[1]);
+    gboolean is_name = g_str_equal(row->label, "name"); /* which is never for all */
+    guint times = row->values[1] || (is_name && row->values[0]) ? variants : row->values[0] != NULL;
+    for (guint i = 0; i < times; i++) {
+        const char *for_all = is_name && i > 0 ? NULL : row->values[0];
+        if (!add(filling, row->option, i == 1 ? text_or(row->values[1], for_all) : for_all))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+Request *compare_fields_request(const GPtrArray *rows, GString *line, GError **error)
+{
+    g_autoptr(Request) request = request_new(TRUE);
+    const Filling filling = {request, g_string_assign(line, "noisefloor compare"), error};
+    const char *a = ((const FormRow *)rows->pdata[ROW_A])->values[0];
+    const char *b = ((const FormRow *)rows->pdata[ROW_B])->values[0];
+    if (a && !(add(&filling, NULL, a) && add(&filling, NULL, text_or(b, a))))
+        return NULL;
+    if (!add_words(&filling, NULL, "", ((const FormRow *)rows->pdata[ROW_OTHERS])->values[0]))
+        return NULL;
+    guint variants = MAX(request->workloads->len, 2);
+    FOR_EACH (FormRow, row, rows)
+        if (row->option && !add_option(&filling, row, variants))
+            return NULL;
+    return g_steal_pointer(&request);
+}
