@@ -168,12 +168,14 @@ uninstall-local:
 EXTRA_DIST += \
     tests/conftest.py tests/harness.py tests/pytest.ini tests/servers.py tests/stepping_clock.py tests/terminal.py \
     tests/bench/bench.py tests/bench/bench_audit.py tests/bench/bench_compare.py tests/bench/bench_console.py \
-    tests/bench/bench_harness.py tests/bench/bench_python.py tests/bench/common.py tests/bench/estimate.py \
+    tests/bench/bench_harness.py tests/bench/bench_python.py tests/bench/bench_scaling.py tests/bench/common.py \
+    tests/bench/estimate.py \
     tests/cli/test_audit.py tests/cli/test_claim.py tests/cli/test_commands.py tests/cli/test_compare.py \
     tests/cli/test_energy.py tests/cli/test_import.py tests/cli/test_lost_samples.py tests/cli/test_machines.py \
     tests/cli/test_manual.py tests/cli/test_markdown.py tests/cli/test_presets.py tests/cli/test_python.py \
-    tests/cli/test_python_worker.py tests/cli/test_records.py tests/cli/test_remote.py tests/cli/test_run.py \
-    tests/cli/test_software.py tests/cli/test_verdicts.py tests/cli/test_what_is_timed.py \
+    tests/cli/test_python_worker.py tests/cli/test_record_format.py tests/cli/test_records.py \
+    tests/cli/test_remote.py tests/cli/test_run.py tests/cli/test_software.py tests/cli/test_verdicts.py \
+    tests/cli/test_what_is_timed.py \
     tests/fixtures/README tests/fixtures/archives.csv tests/fixtures/awkward.csv tests/fixtures/coarse-clock.csv \
     tests/fixtures/order-effect.csv tests/fixtures/quiet-machine.csv tests/fixtures/trace-bursty.csv \
     tests/fixtures/two-variants.csv \
@@ -187,6 +189,12 @@ EXTRA_DIST += \
     tests/fixtures/format-1-stopped-comparison/events.csv tests/fixtures/format-1-stopped-comparison/manifest.yaml \
     tests/fixtures/format-1-stopped-run/attempts.csv tests/fixtures/format-1-stopped-run/blocks.csv \
     tests/fixtures/format-1-stopped-run/events.csv tests/fixtures/format-1-stopped-run/manifest.yaml \
+    tests/fixtures/format-2/attempts.csv tests/fixtures/format-2/blocks.csv tests/fixtures/format-2/events.csv \
+    tests/fixtures/format-2/manifest.yaml \
+    tests/fixtures/format-2-fixed/attempts.csv tests/fixtures/format-2-fixed/blocks.csv \
+    tests/fixtures/format-2-fixed/events.csv tests/fixtures/format-2-fixed/manifest.yaml \
+    tests/fixtures/format-2-sequential/attempts.csv tests/fixtures/format-2-sequential/blocks.csv \
+    tests/fixtures/format-2-sequential/events.csv tests/fixtures/format-2-sequential/manifest.yaml \
     tests/fixtures/oracle/archives-tar-zip.json tests/fixtures/oracle/awkward-claims.csv \
     tests/fixtures/oracle/awkward-dispersion.csv tests/fixtures/oracle/awkward-exceedance.csv \
     tests/fixtures/oracle/awkward-ordering.csv tests/fixtures/oracle/order-effect-a-b.json \

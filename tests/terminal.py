@@ -117,6 +117,10 @@ class Pty:
             seen += self.read(1)
         return time.perf_counter() - self.started
 
+    def first_output(self, patience):
+        """Seconds from the last keys until any output; None if there is none."""
+        return time.perf_counter() - self.started if self.read(patience) else None
+
     def settle(self, quiet=0.3):
         """Seconds from the last keys until the last output."""
         last = self.started

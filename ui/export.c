@@ -4,8 +4,6 @@
 #include <unistd.h>
 
 #include "app.h"
-#include "base/error.h"
-#include "base/text.h"
 #include "present/comparison_report.h"
 #include "present/report.h"
 

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/measuring.h"
-#include "cli/output.h"
 #include "cli/reading.h"
 #include "plan/preset.h"
 #include "plan/resolve.h"

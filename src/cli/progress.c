@@ -6,7 +6,6 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "cli/output.h"
-#include "model/schedule.h"
 
 void progress_clear(ProgressBar *bar)
 {

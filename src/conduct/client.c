@@ -8,7 +8,6 @@
 
 #include "base/children.h"
 #include "base/clock.h"
-#include "base/error.h"
 #include "base/hangup.h"
 #include "base/paths.h"
 #include "base/text.h"

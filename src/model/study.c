@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/each.h"
 #include "base/text.h"
 #include "model/software.h"
 

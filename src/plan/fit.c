@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/each.h"
-#include "base/text.h"
 #include "plan/catalog.h"
 #include "plan/method.h"
 #include "stats/rule.h"

@@ -2,7 +2,6 @@
 #include "audit/groups.h"
 #include "base/each.h"
 #include "base/text.h"
-#include "model/facts.h"
 #include "plan/method.h"
 #include "present/figures.h"
 

@@ -3,7 +3,6 @@
 #include "base/each.h"
 #include "present/claim.h"
 #include "present/figures.h"
-#include "present/wording.h"
 
 enum { MOST_CLAIMS = 24, MOST_SERIES_DRAWN = 8 };
 

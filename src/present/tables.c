@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "model/facts.h"
 
 enum { MOST_NAMED_IN_NOTES = 3 };
 

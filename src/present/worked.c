@@ -1,6 +1,5 @@
 #include "present/worked.h"
 
-#include "base/text.h"
 #include "model/facts.h"
 #include "plan/method.h"
 #include "present/wording.h"

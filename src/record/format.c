@@ -4,7 +4,6 @@
 
 #include "base/cell.h"
 #include "base/clock.h"
-#include "base/text.h"
 #include "base/units.h"
 
 const char *const record_file_names[] = {"attempts.csv", "blocks.csv", "events.csv"};

@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/hangup.h"
 #include "base/paths.h"
-#include "base/text.h"
 #include "base/units.h"
 #include "probe/cores.h"
 #include "probe/energy.h"

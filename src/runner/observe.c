@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "base/clock.h"
-#include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "runner/watched.h"

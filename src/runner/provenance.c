@@ -3,7 +3,6 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/hangup.h"
-#include "base/paths.h"
 #include "base/text.h"
 #include "runner/launch.h"
 #include "runner/programs.h"

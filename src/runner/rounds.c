@@ -1,7 +1,6 @@
 #include "runner/rounds.h"
 
 #include "base/doubles.h"
-#include "base/each.h"
 #include "base/units.h"
 #include "compare/tally.h"
 #include "runner/block.h"

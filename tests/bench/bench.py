@@ -11,6 +11,7 @@ import bench_compare  # noqa: E402
 import bench_console  # noqa: E402
 import bench_harness  # noqa: E402
 import bench_python  # noqa: E402
+import bench_scaling  # noqa: E402
 from harness import Home  # noqa: E402
 
 SECTIONS = {
@@ -23,6 +24,8 @@ SECTIONS = {
     "tables": bench_audit.tables,
     "readers": bench_audit.readers,
     "tabs": bench_console.tabs,
+    "growth": bench_scaling.growth,
+    "keys": bench_scaling.keys,
     "watching": bench_console.watching,
     "compare": bench_compare.spin,
     "stalls": bench_compare.stalls,

@@ -1,5 +1,6 @@
 """The manual and the completion agree with the program, and the manual's examples run."""
 
+import json
 import os
 import re
 import shutil
@@ -7,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import FIXTURES, PROGRAM, SMALL, SOURCE
+from harness import PROGRAM, SMALL, SOURCE
 
 PAGES = sorted((SOURCE / "man").iterdir())
 COMMANDS = "view list run audit claim compare".split()
@@ -44,11 +45,20 @@ def test_help_and_the_manual_have_the_same_options_and_tables(home):
     assert tables == re.findall("^([a-z]+)@", manual, re.M) and all(table in helps for table in tables)
 
 
-def test_every_key_and_column_is_documented():
-    manual = plain("".join(page.read_text() for page in PAGES))
-    fields = "".join((SOURCE / "src/plan" / name).read_text() for name in ("items.c", "plan.c"))
-    headers = ",".join(path.read_text().split("\n")[0] for path in (FIXTURES / "format-1").glob("*.csv"))
-    assert [word for word in re.findall(r'\{"(\w+)", FIELD', fields) + headers.split(",") if word not in manual] == []
+def terms_of(page):
+    """The words that a page sets in bold, or as the name of a table's row."""
+    text = plain((SOURCE / "man" / page).read_text())
+    lines = re.findall(r"^\.B[RI]? (.*)", text, re.M) + re.findall(r"^([^@\n]*)@", text, re.M)
+    return set(re.findall(r"\w+", " ".join(lines)))
+
+
+def test_every_key_and_column_is_documented(home):
+    fields = "".join((SOURCE / "src/model" / name).read_text() for name in ("items.c", "plan.c"))
+    keys = set(re.findall(r'\{"(\w+)", (?:FIELD|\.type)', fields))
+    assert len(keys) > 80 and keys - terms_of("noisefloor-presets.5") - terms_of("noisefloor-record.5") == set()
+    home.run(f"run true {SMALL} -o r")
+    columns = {column for file in ("attempts", "blocks", "events") for column in home.rows("r", file)[0]}
+    assert columns - terms_of("noisefloor-record.5") == set()
 
 
 def shell(home, script, folder="."):
@@ -62,9 +72,12 @@ def project(home):
     home.conf("method", "fit: {observations: 12}\ncompare: {budget: 1ms}")
     home.write("big.txt", "words " * 1000)
     home.write("bench.py", "def run(): pass\n")
-    for folder in ("old", "new", "before", "after"):
+    for folder in ("old", "new"):
         (home / folder).mkdir()
-        shutil.copy(FIXTURES / "peers/pyperf.json", home / folder)
+    for folder, seconds in (("before", 1), ("after", 1.5)):
+        for run in range(2):
+            times = [seconds + (run + sample) / 1000 for sample in range(20)]
+            home.write(f"{folder}/{run}.json", json.dumps({"results": [{"command": "job", "times": times}]}))
     home.write("repository/Makefile", "bench: source\n\tinstall source bench\n")
     home.write("repository/source", "#!/bin/sh\nsleep 0.02\n")
     shell(
@@ -79,10 +92,13 @@ def commands_of(example):
     return re.sub(r"^\$ ", "", example, flags=re.M)
 
 
+ANSWERS = ["A difference of 8% in the wall time of gzip", "Hodges-Lehmann", "49.5% more time"]
+
+
 @pytest.mark.parametrize("index", range(len(examples("noisefloor.1")) - 1))
 def test_the_examples_run(project, index):
     result = shell(project, commands_of(examples("noisefloor.1")[index]))
-    assert result.returncode == 0 and result.stdout, result.stderr
+    assert result.returncode == 0 and ANSWERS[index] in result.stdout, result.stdout + result.stderr
 
 
 @pytest.mark.parametrize("seconds,passes", [(0.001, True), (0.2, False)])

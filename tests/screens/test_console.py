@@ -4,7 +4,7 @@ import shutil
 import signal
 
 import pytest
-from harness import FIXTURES, PATIENCE, wait_until
+from harness import FIXTURES, PATIENCE, SMALL, wait_until
 from terminal import Pty, Tmux
 
 EXAMPLE_SIZES = [(80, 24), (200, 50)]
@@ -239,6 +239,27 @@ def test_compare_from_the_form(console, home):
     screen.type("sleep 0.05")
     screen.press("Enter")
     screen.see("slower than A", "The interval, and the margin", "Drift:", "Position:")
+
+
+def test_the_form_offers_every_option_of_compare(console, home):
+    screen = console(size=(200, 50))
+    screen.see("Press Enter")
+    screen.press("6")
+    labels = set(re.findall(r"^│ ([a-z-]+) ", screen.see("[ Start ]", "record"), re.M))
+    measuring = home.run("compare --help").stdout.split("--from")[0]
+    assert set(re.findall(r"^  (?:-\w, )?--([a-z-]+)", measuring, re.M)) - labels == {"scenario", "python"}
+
+
+def test_comparing_from_the_matrix_keeps_the_folder_variables_and_steps(console, home):
+    home.write("place/job", 'test "$WORD" = "two words" && test -e prepared && rm prepared && sleep $1\n')
+    home.run(f"run 'sh job 0' --dir place --env 'WORD=two words' --prepare 'touch prepared' {SMALL} -o r")
+    screen = console("view r")
+    screen.see("[3 Matrix]", "sh job 0")
+    screen.press("c", "Enter")
+    screen.type("sh job 0.05")
+    screen.see("Start runs", "--dir", "'WORD=two words'", "--prepare")
+    screen.press("Enter")
+    screen.see("slower than A")
 
 
 def test_records_open_together(console, home):

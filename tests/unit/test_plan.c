@@ -1,4 +1,3 @@
-#include "base/each.h"
 #include "conduct/client.h"
 #include "plan/catalog.h"
 #include "plan/fit.h"

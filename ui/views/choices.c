@@ -1,6 +1,5 @@
 #include "views/choices.h"
 
-#include "app.h"
 #include "background.h"
 #include "base/each.h"
 #include "base/text.h"

@@ -1,5 +1,4 @@
 #include "app.h"
-#include "base/each.h"
 #include "base/text.h"
 #include "follow.h"
 #include "present/comparison_figures.h"

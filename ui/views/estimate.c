@@ -1,8 +1,6 @@
 #include "views/estimate.h"
 
-#include "app.h"
 #include "background.h"
-#include "base/each.h"
 #include "base/text.h"
 #include "plan/fit.h"
 #include "plan/resolve.h"

@@ -2,10 +2,8 @@
 
 #include "app.h"
 #include "base/clock.h"
-#include "base/each.h"
 #include "base/text.h"
 #include "follow.h"
-#include "model/schedule.h"
 #include "views/status.h"
 #include "widgets/chart.h"
 #include "widgets/draw.h"
