@@ -21,12 +21,13 @@ static void count_hashes(const Series *series, Facts *facts)
 static guint count_executions(const Series *series)
 {
     g_autofree double *keys = g_new(double, series->blocks->len + 1);
-    g_autoptr(GHashTable) distinct = g_hash_table_new(g_double_hash, g_double_equal);
-    for (guint i = 0; i < series->blocks->len; i++) {
+    for (guint i = 0; i < series->blocks->len; i++)
         keys[i] = block_execution_key(series->blocks->pdata[i]);
-        g_hash_table_add(distinct, &keys[i]);
-    }
-    return g_hash_table_size(distinct);
+    g_autofree Tagged *sorted = sort_with_positions(keys, series->blocks->len);
+    guint distinct = 0;
+    for (guint i = 0; i < series->blocks->len; i++)
+        distinct += i == 0 || sorted[i].value != sorted[i - 1].value;
+    return distinct;
 }
 
 /* Where nothing says when it ran, its observations' own times are the least that it took. */

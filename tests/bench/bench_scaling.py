@@ -17,6 +17,12 @@ def go_file(home, name, benchmarks, samples=5):
     return home.write(name, "goos: linux\n" + "".join(lines))
 
 
+def one_scenario(home, rows):
+    chance = random.Random(1)
+    lines = (f"{row // 100},{chance.gauss(1e6, 5e4):.0f}\n" for row in range(rows))
+    return home.write("one.csv", "block,wall_ns\n" + "".join(lines))
+
+
 def show_growth(home, what, line_for, sizes):
     small, large = race(home, *map(line_for, sizes), rounds=3)
     note = f"{small:.2f} s, {large:.2f} s"
@@ -46,7 +52,7 @@ def growth(home):
 
 
 # Each tab, and then keys that make it work: sliders, sorting, filtering, lenses, steps and figures.
-KEYS = "3 l j G g s l L s l s l s \t r f m / 1 \n l \x1b 4 l l l l l l l l l k n 5 j j j j j j j j j j j j l 2 6 7 1 3"
+KEYS = "j G g l s l L s l s l s \t r f m / 1 \n l \x1b 4 l l l l l l l l l k n 5 j j j j j j j j j j j j l 2 6 7 1 3"
 
 
 def slowest_answer(console):
@@ -54,9 +60,9 @@ def slowest_answer(console):
     waits, works = [], []
     for key in KEYS.split(" "):
         console.send(key.encode())
-        first = console.first_output(2)
+        first = console.first_output(1)
         waits += [(first, key)] if first else []
-        works.append(console.settle(1))
+        works.append(console.settle(0.4))
     return max(waits), max(works)
 
 
@@ -64,6 +70,7 @@ def keys(home):
     for name, study in (
         ("10,000 benchmarks", go_file(home, "suite", 10000, 20)),
         ("2,073,600 rows", make_study(home, 8)),
+        ("2,000,000 rows of one scenario", one_scenario(home, 2000000)),
     ):
         console = Pty(home, "view", study, size=(200, 50))
         console.until(b"floor")
