@@ -168,12 +168,20 @@ void app_turn_series(int steps)
     app.selected = all->pdata[wrapped((int)index + steps, (int)all->len)];
 }
 
+/* In tenths of a percent. */
+static long notch_above(long tenths)
+{
+    if (tenths < 100)
+        return tenths < 10 ? 1 : 5;
+    return tenths < 500 ? 10 : 50;
+}
+
 void app_slide(int steps)
 {
     long tenths = lround(app.thresholds[app.slider] * 1000);
     for (int left = MIN(abs(steps), 200); left > 0; left--) {
         long from = tenths - (steps < 0);
-        long notch = from < 10 ? 1 : from < 100 ? 5 : from < 500 ? 10 : 50;
+        long notch = notch_above(from);
         tenths = CLAMP((from / notch + (steps > 0)) * notch, 1, 1000);
     }
     app.thresholds[app.slider] = (double)tenths / 1000;

@@ -127,8 +127,10 @@ static void take_mouse(void)
         int wheel = (event.bstate & BUTTON5_PRESSED ? 1 : 0) - (event.bstate & BUTTON4_PRESSED ? 1 : 0);
         if (event.bstate & BUTTON1_PRESSED)
             text_take(&app.message, NULL);
-        if (dialog_is_open() && (wheel || (event.bstate & BUTTON1_PRESSED)))
-            dialog_key(wheel > 0 ? KEY_DOWN : wheel < 0 ? KEY_UP : KEY_ESCAPE, wheel != 0);
+        if (dialog_is_open() && wheel)
+            dialog_key(wheel > 0 ? KEY_DOWN : KEY_UP, TRUE);
+        else if (dialog_is_open() && (event.bstate & BUTTON1_PRESSED))
+            dialog_key(KEY_ESCAPE, FALSE);
         else if (wheel)
             act((Command){ACTION_VERTICAL, wheel, 0});
         else if (event.bstate & (BUTTON1_PRESSED | BUTTON1_CLICKED))

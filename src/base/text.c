@@ -47,12 +47,16 @@ char *text_excerpt(const char *output, size_t length)
     return g_strconcat(skipped && *clean ? "..." : "", clean, NULL);
 }
 
+int text_char_width(gunichar c)
+{
+    if (c < 0x80)
+        return 1;
+    return g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
+}
+
 static int char_width(const char *at)
 {
-    if ((guchar)*at < 0x80)
-        return 1;
-    gunichar c = g_utf8_get_char(at);
-    return g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
+    return (guchar)*at < 0x80 ? 1 : text_char_width(g_utf8_get_char(at));
 }
 
 int text_width(const char *text)

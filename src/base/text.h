@@ -17,6 +17,7 @@ char *text_excerpt(const char *output, size_t length);
 
 /* Terminal columns that clean text takes. */
 int text_width(const char *text);
+int text_char_width(gunichar c);
 
 /* Clean text of at most WIDTH columns. The middle gives way, as names tend to differ at their ends. */
 char *text_fit(const char *text, int width);

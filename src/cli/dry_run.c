@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "compare/design.h"
 #include "plan/fit.h"
 #include "plan/resolve.h"
 #include "present/risks.h"
@@ -67,7 +68,7 @@ static void describe_grid(Document *document, const Plan *plan, gboolean fitted)
 
 gboolean dry_run(Plan *plan, Format format, GError **error)
 {
-    if (!plan_resolve(plan, error))
+    if (!plan_resolve(plan, error) || !design_check_requirement(plan, error))
         return FALSE;
     gboolean fitted = plan_needs_trial(plan);
     plan_fit(plan, NULL);

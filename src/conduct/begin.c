@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "compare/design.h"
 #include "plan/fit.h"
 #include "plan/method.h"
 #include "plan/resolve.h"
@@ -65,7 +66,9 @@ Record *conduct_begin(const Request *request, Control *control, GError **error)
     g_autoptr(Plan) plan = request_plan(request, request->base, error);
     if (!plan || (request->record && !store_check_target(request->record, error)))
         return NULL;
-    if (!plan_resolve(plan, error) || !check_contexts(plan, error) || !fit_to_trial(plan, control, error))
+    if (!plan_resolve(plan, error) || !design_check_requirement(plan, error))
+        return NULL;
+    if (!check_contexts(plan, error) || !fit_to_trial(plan, control, error))
         return NULL;
     g_autoptr(Node) facts = facts_for(plan);
     g_autofree char *folder = store_create(request->record, plan, facts, error);

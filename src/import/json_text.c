@@ -142,7 +142,7 @@ static gboolean scan_text(Scan *scan, GError **error)
             at = scan_string(scan, at);
         else if (*at == '\n' && scan->list)
             g_string_append_c(scan->outline, '\n');
-        else if (*at == ',' || (*at | 0x20) == '{' || (*at | 0x20) == '}')
+        else if (*at == ',' || *at == '{' || *at == '}' || *at == '[' || *at == ']')
             scan_mark(scan, at);
         else
             continue;

@@ -59,6 +59,8 @@ gboolean plan_check(const Plan *plan, GError **error)
             return FALSE;
     if (plan_compares(plan) && !check_comparison(plan, error))
         return FALSE;
+    if (!plan_compares(plan) && plan->groups->len)
+        return fail_input(error, "only a comparison has 'groups'");
     g_autoptr(GArray) configurations = plan_configurations(plan);
     double blocks = fmax(plan_block_count(plan), (double)configurations->len * plan->conditions->len);
     return blocks * plan->contexts->len <= PLAN_MOST_BLOCKS ||

@@ -24,7 +24,7 @@ void request_free(Request *request);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Request, request_free)
 
 /* Takes one of request_options; or with NULL, a command, Python file or scenario as it is typed.
- * VALUE is NULL for a flag, and for a scenario whose turn at an option is passed over. */
+ * A flag needs no VALUE. */
 gboolean request_add(Request *request, const Option *option, const char *value, GError **error);
 
 /* Gives PLAN the settings that were asked for. */

@@ -75,5 +75,5 @@ gboolean plan_resolve(Plan *plan, GError **error)
     FOR_EACH (Condition, condition, plan->conditions)
         if (plan->warmup >= 0)
             condition->warmup = plan->warmup;
-    return plan_check(plan, error) && (plan->recorded || design_check_requirement(plan, error));
+    return plan_check(plan, error);
 }

@@ -96,8 +96,6 @@ static gboolean apply(const Plan *plan, Scenario *scenario, guint index, guint c
     if (addressee(setting) >= (int)count)
         return fail_input(error, "--env names the variant %c, but there are %u", 'A' + addressee(setting), count);
     const char *value = values->pdata[values->len == 1 ? 0 : index];
-    if (!value)
-        return TRUE;
     if (addressee(setting) >= 0)
         return addressee(setting) != (int)index || schema_set(scenario_kind.fields, scenario, "env", value + 2, error);
     if (g_str_equal(setting->key, "dir"))

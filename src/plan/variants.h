@@ -12,7 +12,7 @@ typedef struct {
 GPtrArray *settings_new(void);
 
 /* Values of "env" gather by variable, so that A=1, B=2 is for all and A=1, A=2 is one each.
- * "B:A=1" is for the second alone. For any other key, a NULL VALUE leaves its scenario as it is. */
+ * "B:A=1" is for the second alone. */
 void settings_add(GPtrArray *settings, const char *key, const char *value);
 
 /* How many variants the settings tell apart. */

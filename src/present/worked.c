@@ -118,7 +118,7 @@ static Figure *two_windows(const Working *working)
         figure->x_mark = (double)x + 0.5;
         for (size_t i = 0; i < ragged_length(blocks, block); i++) {
             gboolean inside = i >= first && i < end;
-            Trace *trace = figure_trace(figure, !inside ? "the rest" : side ? "window b" : "window a");
+            Trace *trace = figure_trace(figure, inside ? format_short("window %c", "ab"[side]).s : "the rest");
             trace->faint = !inside;
             trace_add(trace, (double)++x, ragged_block(blocks, block)[i]);
         }

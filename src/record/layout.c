@@ -23,7 +23,8 @@ gboolean layout_read_header(Layout *layout, const Rows *header, GError **error)
             place++;
         layout->places[column] = place < header->count ? place : -1;
         if (place == header->count && column == KEY_CONTEXT)
-            return fail_input(error, "the header of a record is missing from this line; was the file sorted?");
+            return fail_input(error, "the header of a record is missing from this line; was the file sorted, given a "
+                                     "title, or saved with another separator than commas?");
         if (place == header->count && is_needed(layout->file, column))
             return fail_input(error, "this header lacks the column '%s'", names[column]);
     }

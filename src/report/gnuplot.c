@@ -34,8 +34,10 @@ static void add_name(Plot *plot, const char *name)
 static void add_ticks(Plot *plot, char axis, Unit unit, double low, double high, gboolean logarithmic)
 {
     double step = pow(10, floor(log10((high - low) / TICKS)));
-    double ratio = (high - low) / TICKS / step;
-    step = fmax(step * (ratio > 5 ? 10 : ratio > 2 ? 5 : 2), unit == UNIT_COUNT);
+    static const double factors[] = {2, 2.5, 2}; /* to 2, 5 and 10 times that power of ten */
+    for (size_t i = 0; i < G_N_ELEMENTS(factors) && (i == 0 || step < (high - low) / TICKS); i++)
+        step *= factors[i];
+    step = fmax(step, unit == UNIT_COUNT);
     double first = logarithmic ? ceil(log10(low)) : ceil(low / step - 1e-9);
     g_string_append_printf(plot->script, "set %ctics nomirror scale 0.5 (", axis);
     for (int i = 0; i < 20; i++) {

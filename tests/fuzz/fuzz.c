@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static void audit(const Study *study)
 {
     g_autoptr(Query) query = query_new(study, NULL);
-    g_ptr_array_set_size(query->series, 1); /* one series needs no threads */
+    g_ptr_array_set_size(query->series, 1);
     const TableKind *const kinds[] = {&claims_table, &coverage_table, &ordering_table};
     g_autoptr(Document) document = document_new("");
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)

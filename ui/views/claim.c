@@ -25,7 +25,9 @@ static void draw_steps(Rect area)
         Rect line = cut_top(&area, 1);
         cut_top(&area, 1);
         zones_add(line, (Command){ACTION_PICK, step, 0});
-        Style style = step == state.step ? STYLE_SELECTED : step < state.step ? STYLE_PLAIN : STYLE_FAINT;
+        Style style = step < state.step ? STYLE_PLAIN : STYLE_FAINT;
+        if (step == state.step)
+            style = STYLE_SELECTED;
         draw_cell(&line, -2, style, format_count(step + 1).s);
         draw_cell(&line, line.width, style, worked_title(step));
     }

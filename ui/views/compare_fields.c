@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/each.h"
+#include "base/error.h"
 #include "base/paths.h"
 #include "base/text.h"
 #include "plan/catalog.h"
@@ -26,11 +27,16 @@ GPtrArray *compare_fields_new(void)
     add_row(rows, "B", "What is compared with A. Leave it as A to compare two thread counts or two folders.", NULL);
     add_row(rows, "", "", NULL);
     add_row(rows, "others", "More variants, each in quotes.", NULL);
-    for (int per_variant = 0; per_variant < 2; per_variant++)
+    const char *const *common = NAMES("margin", "metric", "fixed", "require", "threads", "dir", "env", "build");
+    for (const char *const *name = common; *name; name++)
         for (const Option *option = request_options; option->name; option++)
-            if ((option->commands & FOR_COMPARE) && option->destination != TO_NAMED &&
-                option->destination != TO_PYTHON && (option->destination == TO_SCENARIOS) != per_variant)
+            if (g_str_equal(option->name, *name))
                 add_row(rows, option->name, option->help, option);
+    for (const Option *option = request_options; option->name; option++) {
+        gboolean is_variant = option->destination == TO_NAMED || option->destination == TO_PYTHON;
+        if ((option->commands & FOR_COMPARE) && !is_variant && !g_strv_contains(common, option->name))
+            add_row(rows, option->name, option->help, option);
+    }
     return rows;
 }
 
@@ -77,6 +83,8 @@ void compare_fields_fill(GPtrArray *rows, const Record *record, const Series *se
 {
     const Plan *plan = record->plan;
     const Scenario *scenario = item_find(plan->scenarios, series->given.scenario);
+    if (!scenario)
+        return;
     g_autofree char *here = g_get_current_dir();
     g_autofree char *folder = plan_folder_of(plan, scenario);
     gboolean is_python = scenario->workload.kind == WORKLOAD_PYTHON;
@@ -145,11 +153,16 @@ static gboolean add_option(const Filling *filling, const FormRow *row, guint var
     if (g_str_equal(row->label, "env") || g_str_equal(row->label, "watch"))
         return add_words(filling, row->option, "", row->values[0]) &&
                add_words(filling, row->option, "B:", row->values[1]);
-    gboolean is_name = g_str_equal(row->label, "name"); /* which is never for all */
-    guint times = row->values[1] || (is_name && row->values[0]) ? variants : row->values[0] != NULL;
-    for (guint i = 0; i < times; i++) {
-        const char *for_all = is_name && i > 0 ? NULL : row->values[0];
-        if (!add(filling, row->option, i == 1 ? text_or(row->values[1], for_all) : for_all))
+    const char *for_all = text_or(row->values[0], g_str_equal(row->label, "dir") && row->values[1] ? "." : NULL);
+    gboolean is_name = g_str_equal(row->label, "name"); /* whose first field is A's */
+    if (!row->values[1] && !(is_name && for_all))
+        return !for_all || add(filling, row->option, for_all);
+    if (!for_all && !is_name)
+        return fail_input(filling->error, "B has its own %s, so the others need one too", row->label);
+    for (guint i = 0; i < variants; i++) {
+        ShortText letter = format_short("%c", 'A' + i);
+        const char *own = i < 2 ? row->values[i] : NULL;
+        if (!add(filling, row->option, text_or(own, is_name ? letter.s : for_all)))
             return FALSE;
     }
     return TRUE;

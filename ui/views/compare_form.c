@@ -112,8 +112,9 @@ void compare_form_draw(Rect area)
     for (int i = form.scroll.first; i < count && inside.height > 0; i++)
         draw_row(cut_top(&inside, 1), i);
     const Option *option = current()->option;
-    inside = draw_box(cut_top(&area, help_height), STYLE_BOLD, "%s%s %s", option ? "--" : "",
-                      text_or(current()->label, "Start runs"), option ? text_or(option->argument, "") : "");
+    inside = draw_box(cut_top(&area, help_height), STYLE_BOLD, "%s%s%s%s", option ? "--" : "",
+                      text_or(current()->label, "Start runs"), option && option->argument ? " " : "",
+                      option ? text_or(option->argument, "") : "");
     draw_paragraph(&inside, STYLE_PLAIN, help);
 }
 
@@ -174,6 +175,7 @@ void compare_form_act(Command command)
     case ACTION_PAGE: go_to(form.scroll.cursor + command.value * PAGE, form.side); break;
     case ACTION_NEXT: next_field(command.value); break;
     case ACTION_SIDEWAYS: turn(command.value); break;
+    case ACTION_TOGGLE: start(); break;
     case ACTION_BACK: compare_form_hide(); break;
     case ACTION_PICK: go_to(command.value / 2, command.value % 2); G_GNUC_FALLTHROUGH;
     case ACTION_ENTER: enter(); break;

@@ -52,10 +52,8 @@ static void draw_rows(Rect area, const Record *record)
         const LiveRow *row = row_of(series);
         Rect line = cut_top(&area, 1);
         zones_add(line, (Command){ACTION_PICK, i, 0});
-        names_draw(&line, &names, series,
-                   i != state.scroll.cursor ? STYLE_PLAIN
-                   : state.pinned           ? STYLE_SELECTED
-                                            : STYLE_KEY);
+        Style of_cursor = state.pinned ? STYLE_SELECTED : STYLE_KEY;
+        names_draw(&line, &names, series, i == state.scroll.cursor ? of_cursor : STYLE_PLAIN);
         const ShortText cells[] = {
             plan_compares(record->plan)
                 ? format_count(row->blocks)
@@ -78,11 +76,9 @@ static void draw_gate(Rect area, const Record *record, const Series *series, con
     gboolean deferring =
         follow_running() && last->status == STATUS_DEFERRED && series->latest_block->outcome == OUTCOME_STARTED;
     double wait = MAX(last->time + last->values[COLUMN_BACKOFF] - clock_unix(), 0);
+    const char *position = last->status == STATUS_DEFERRED ? "was closed" : "open";
     Rect inside = deferring ? draw_box(area, STYLE_BAD, "Gate: DEFERRED, retry in %.2f s", wait)
-                            : draw_box(area, STYLE_BOLD, "Gate: %s",
-                                       gate->threshold == 0              ? "none"
-                                       : last->status == STATUS_DEFERRED ? "was closed"
-                                                                         : "open");
+                            : draw_box(area, STYLE_BOLD, "Gate: %s", gate->threshold > 0 ? position : "none");
     Rect line = cut_top(&inside, 1);
     double load = block->loads->len ? g_array_index(block->loads, double, block->loads->len - 1) : NAN;
     ShortText limit =
@@ -105,7 +101,8 @@ static void draw_block(Rect area, const LiveBlock *block)
 {
     Rect inside = draw_box(area, STYLE_BOLD, "This block");
     Rect line = cut_top(&inside, 1);
-    Style confidence = *block->confidence == 'H' ? STYLE_GOOD : *block->confidence == 'M' ? STYLE_WARNING : STYLE_BAD;
+    static const Style styles[] = {STYLE_GOOD, STYLE_WARNING, STYLE_BAD};
+    Style confidence = styles[text_index(block->confidence, NAMES("HIGH", "MEDIUM", "LOW"))];
     draw_run(&line, STYLE_PLAIN, "CV    %6s ", format_share(block->summary.cv).s);
     draw_cell(&line, 17, confidence,
               isnan(block->summary.cv) ? "" : format_short("%s confidence", block->confidence).s);
@@ -146,10 +143,9 @@ static void draw_series(Rect area, const Record *record, const Series *series)
 {
     const Condition *condition = item_find(record->plan->conditions, series->id.condition);
     if (!series->latest_block || !condition) {
-        draw_notice(draw_box(area, STYLE_BOLD, "%s", series->id.scenario), !follow_running() ? "It has no attempts."
-                                                                           : record->plan->energy.on
-                                                                               ? "Measuring idle power…"
-                                                                               : "Waiting for its first attempt…");
+        const char *awaited = record->plan->energy.on ? "Measuring idle power…" : "Waiting for its first attempt…";
+        draw_notice(draw_box(area, STYLE_BOLD, "%s", series->id.scenario),
+                    follow_running() ? awaited : "It has no attempts.");
         return;
     }
     const GateRule *gate = &condition->gate;

@@ -37,6 +37,16 @@ static char *names_of(const GPtrArray *items, const char *separator, int widest)
     return g_string_free(names, FALSE);
 }
 
+static char *title_of(const Plan *plan)
+{
+    guint count = plan->scenarios->len;
+    if (plan->name && plan->shrink)
+        return g_strdup(plan->name);
+    if (count > 2)
+        return g_strdup_printf("%s, and %u more", ((const Item *)plan->scenarios->pdata[0])->name, count - 1);
+    return names_of(plan->scenarios, " | ", count > 1 ? 20 : G_MAXINT);
+}
+
 static void describe(Entry *entry, const Record *record)
 {
     const Plan *plan = record->plan;
@@ -45,16 +55,14 @@ static void describe(Entry *entry, const Record *record)
     g_autofree char *conditions = names_of(plan->conditions, ", ", G_MAXINT);
     g_autofree char *scenarios = names_of(plan->scenarios, plan_compares(plan) ? "  against  " : ", ", G_MAXINT);
     entry->when = g_strdelimit(g_strdup_printf("%.16s", record->created), "T", ' ');
-    const char *first = ((const Item *)plan->scenarios->pdata[0])->name;
-    entry->what = plan->name && plan->shrink ? g_strdup(plan->name)
-                  : plan->scenarios->len > 2 ? g_strdup_printf("%s, and %u more", first, plan->scenarios->len - 1)
-                  : plan->scenarios->len > 1 ? names_of(plan->scenarios, " | ", 20)
-                                             : g_strdup(first);
+    entry->what = title_of(plan);
     entry->risks = plan_risks(plan);
-    entry->state = entry->running                      ? "running"
-                   : progress->state >= EVENT_FINISHED ? event_names[progress->state]
-                                                       : "interrupted";
-    entry->style = entry->running ? STYLE_KEY : progress->state == EVENT_FINISHED ? STYLE_GOOD : STYLE_WARNING;
+    entry->state = progress->state >= EVENT_FINISHED ? event_names[progress->state] : "interrupted";
+    entry->style = progress->state == EVENT_FINISHED ? STYLE_GOOD : STYLE_WARNING;
+    if (entry->running) {
+        entry->state = "running";
+        entry->style = STYLE_KEY;
+    }
     ShortText size = plan_compares(plan) ? format_short("a %s comparison", design_names[plan->compare.design])
                                          : format_short("%s of %d", format_counted(plan_block_count(plan), "block").s,
                                                         plan->observations);

@@ -64,9 +64,9 @@ static void draw_offers(Rect area, Section section)
     for (int i = scroll->first; i < (int)offers->len && area.height > 0; i++) {
         const Offer *offer = offers->pdata[i];
         gboolean chosen = choices_has(section, offer);
-        Style style = section == state.section && i == scroll->cursor ? STYLE_SELECTED
-                      : offer->trouble                                ? STYLE_FAINT
-                                                                      : STYLE_PLAIN;
+        Style style = offer->trouble ? STYLE_FAINT : STYLE_PLAIN;
+        if (section == state.section && i == scroll->cursor)
+            style = STYLE_SELECTED;
         Rect row = cut_top(&area, 1);
         zones_add(row, (Command){ACTION_PICK, (int)section * PICKS_A_SECTION + i, 0});
         cut_left(&row, 2);

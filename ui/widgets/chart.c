@@ -70,9 +70,9 @@ static gunichar marker_of(const Figure *figure, const Trace *trace)
 static int draw_legend(Rect area, const Chart *chart)
 {
     const Figure *figure = chart->figure;
-    const char *remark = chart->axes.logarithmic                                ? "log scale"
-                         : chart->axes.beyond && figure->style == FIGURE_POINTS ? "▲ off the scale"
-                                                                                : NULL;
+    const char *remark = chart->axes.beyond && figure->style == FIGURE_POINTS ? "▲ off the scale" : NULL;
+    if (chart->axes.logarithmic)
+        remark = "log scale";
     int lines = 0;
     int used = area.width;
     for (guint i = figure->traces->len > 1 ? 0 : figure->traces->len; i < figure->traces->len + (remark != NULL); i++) {
@@ -100,12 +100,20 @@ static void draw_points(const Chart *chart, const Trace *trace)
     gunichar marker = marker_of(chart->figure, trace);
     for (guint i = 0; i < trace->points->len; i++) {
         Point point = g_array_index(trace->points, Point, i);
-        gunichar glyph = trace->ticks                   ? marker
-                         : point.y > chart->axes.y_high ? U'▲'
-                         : point.y < chart->axes.y_low  ? U'▼'
-                                                        : marker;
+        gunichar glyph = marker;
+        if (!trace->ticks && (point.y > chart->axes.y_high || point.y < chart->axes.y_low))
+            glyph = point.y > chart->axes.y_high ? U'▲' : U'▼';
         draw_glyph(column_of(chart, point.x), row_of(chart, trace->ticks ? -INFINITY : point.y), style, glyph);
     }
+}
+
+/* What stands for a cell's braille DOTS without Unicode. */
+static gunichar ascii_for(guint8 dots)
+{
+    enum { TOP = 0x09, MIDDLE = 0x36, BOTTOM = 0xc0 };
+    if (dots & BOTTOM)
+        return dots & TOP ? ':' : '.';
+    return dots & MIDDLE ? '-' : '\'';
 }
 
 static void draw_curve(const Chart *chart, const Trace *trace)
@@ -127,7 +135,7 @@ static void draw_curve(const Chart *chart, const Trace *trace)
     }
     Style style = style_of(chart->figure, trace);
     for (int i = 0; i < plot.width * plot.height; i++) {
-        gunichar ascii = cells[i] & 0xc0 ? (cells[i] & 0x09 ? ':' : '.') : cells[i] & 0x36 ? '-' : '\'';
+        gunichar ascii = ascii_for(cells[i]);
         if (cells[i])
             draw_glyph(plot.x + i % plot.width, plot.y + i / plot.width, style,
                        theme_has_unicode() ? 0x2800U + cells[i] : ascii);
@@ -182,7 +190,7 @@ static double y_at(const Axes *axes, double share)
 
 static void draw_y_axis(Chart *chart)
 {
-    int steps = chart->plot.height > 16 ? 4 : chart->plot.height > 6 ? 2 : 1;
+    int steps = 1 + (chart->plot.height > 6) + 2 * (chart->plot.height > 16);
     int width = 7; /* at least, so that a live chart does not shift as its labels change */
     for (int step = 0; step <= steps; step++)
         width = MAX(width, text_width(tick_text(chart->figure->y_unit, y_at(&chart->axes, (double)step / steps)).s));

@@ -27,7 +27,7 @@ static Rect put_text(Rect *area, Style style, const char *text)
     for (gboolean placed = area->height > 0 && move(area->y, area->x) == OK; placed && *text;
          text = g_utf8_next_char(text)) {
         gunichar c = g_utf8_get_char(text);
-        int width = c < 0x80 ? 1 : g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
+        int width = text_char_width(c);
         if (used + width > area->width)
             break;
         for (int copies = theme_has_unicode() ? 1 : width; copies > 0; copies--)
