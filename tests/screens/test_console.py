@@ -161,7 +161,8 @@ def test_144_rows_scroll_sort_and_filter(console, home):
 
 def test_the_mouse_drags_a_slider_and_picks_a_tab(console):
     screen = console(f"view {FIXTURES}/quiet-machine.csv")
-    y, line = next((y, line) for y, line in enumerate(screen.see("floor").splitlines()) if "scenario" in line)
+    lines = screen.see("[3 Matrix]", "floor", "x explain").splitlines()
+    y, line = next((y, line) for y, line in enumerate(lines) if "scenario" in line)
     x = line.index("●")
     screen.mouse((0, x, y), (32, x + 3, y), (32, 79, y + 1))
     screen.see("at 50%", "was 5%")
@@ -231,7 +232,7 @@ def test_explore_draws_every_figure_and_exports(console, home):
 
 
 def test_compare_from_the_form(console, home):
-    screen = console()
+    screen = console(size=(200, 50))
     screen.see("Press Enter")
     screen.press("6", "Enter")
     screen.type("true")
