@@ -74,6 +74,12 @@ static gboolean starts_with_shell_word(const char *command)
     return strchr(first, '=') || g_strv_contains(words, first);
 }
 
+/* {1..9} or {a,b}; but not the {} of find, nor a {NAME} that is filled in. */
+static gboolean starts_brace_expansion(const char *text)
+{
+    return g_regex_match_simple("^\\{[^\\s{}]*(,|\\.\\.)[^\\s{}]*\\}", text, G_REGEX_RAW, 0);
+}
+
 gboolean command_needs_shell(const char *command)
 {
     char quote = 0;
@@ -85,6 +91,8 @@ gboolean command_needs_shell(const char *command)
         else if (!quote && (*at == '\'' || *at == '"'))
             quote = *at;
         else if (quote != '\'' && strchr(quote ? "$`" : "$`|&;<>()*?[~#!\n", *at))
+            return TRUE;
+        if (!quote && *at == '{' && starts_brace_expansion(at))
             return TRUE;
     }
     return starts_with_shell_word(command);

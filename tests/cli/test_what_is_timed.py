@@ -59,6 +59,11 @@ def test_a_pipeline_may_lose_its_reader_or_excuse_a_stage(home, command):
     assert (home / "ran").exists()
 
 
+def test_braces_alone_are_expanded(home):
+    home.run(f"run {SMALL}", "touch a{1..2} b{x,y} 'c{1..2}'")
+    assert sorted(path.name for path in home.path.glob("[abc][0-9xy{]*")) == ["a1", "a2", "bx", "by", "c{1..2}"]
+
+
 def test_a_command_that_exits_before_its_work_is_done_is_not_timed(burner):
     for line in (f"compare '{BURN} 0.01' '{BURN} 5 &' {GUARD}", f"run {SMALL} '{BURN} 5 &'"):
         assert "ran on in the background" in burner.run(line, status=1).stderr
