@@ -65,7 +65,9 @@ class Tmux:
             text = self.text()
             return text if all(part in text for part in parts) else None
 
-        return wait_until(shown, lambda: f"{parts} in\n{self.text()}")
+        wait_until(shown, lambda: f"{parts} in\n{self.text()}")
+        time.sleep(0.03)  # as the rest of that frame may still be on its way
+        return shown() or self.text()
 
     def see_no(self, part):
         wait_until(lambda: part not in self.text(), lambda: f"the end of {part!r} in\n{self.text()}")

@@ -246,9 +246,10 @@ def test_the_form_offers_every_option_of_compare(console, home):
     screen = console(size=(200, 50))
     screen.see("Press Enter")
     screen.press("6")
-    labels = set(re.findall(r"^│ ([a-z-]+) ", screen.see("[ Start ]", "record"), re.M))
     measuring = home.run("compare --help").stdout.split("--from")[0]
-    assert set(re.findall(r"^  (?:-\w, )?--([a-z-]+)", measuring, re.M)) - labels == {"scenario", "python"}
+    options = set(re.findall(r"^  (?:-\w, )?--([a-z-]+)", measuring, re.M)) - {"scenario", "python"}
+    assert len(options) > 20
+    screen.see("[ Start ]", *(f"│ {option} " for option in options))
 
 
 def test_comparing_from_the_matrix_keeps_the_folder_variables_and_steps(console, home):
