@@ -14,7 +14,7 @@ libcore_a_SOURCES = \
     src/stats/exceedance.c src/stats/exceedance.h src/stats/interval.c src/stats/interval.h src/stats/ordering.c \
     src/stats/ordering.h src/stats/pairing.c src/stats/pairing.h src/stats/ragged.c src/stats/ragged.h \
     src/stats/rule.c src/stats/rule.h src/stats/sequential.c src/stats/sequential.h src/stats/sort.c src/stats/sort.h \
-    src/stats/summary.c src/stats/summary.h src/stats/total.c src/stats/total.h \
+    src/stats/spread.c src/stats/spread.h src/stats/summary.c src/stats/summary.h src/stats/total.c src/stats/total.h \
     src/model/check.c src/model/check.h src/model/columns.c src/model/columns.h src/model/facts.c src/model/facts.h \
     src/model/items.c src/model/items.h src/model/merge.c src/model/merge.h src/model/metric.c src/model/metric.h \
     src/model/plan.c src/model/plan.h src/model/schedule.c src/model/schedule.h src/model/software.c \
@@ -37,24 +37,26 @@ libcore_a_SOURCES = \
     src/import/import.c src/import/import.h src/import/inputs.c src/import/inputs.h src/import/jmh.c \
     src/import/json.c src/import/json_text.c src/import/json_text.h src/import/parameters.c src/import/pyperf.c \
     src/import/pytest.c src/import/tool_csv.c src/import/tool_csv.h \
-    src/probe/cgroup.c src/probe/cgroup.h src/probe/cores.c src/probe/cores.h src/probe/descendants.c \
-    src/probe/descendants.h src/probe/energy.c src/probe/energy.h src/probe/machine.c src/probe/machine.h \
-    src/probe/presence.c src/probe/presence.h src/probe/probe.c src/probe/probe.h \
+    src/probe/busy.c src/probe/busy.h src/probe/cgroup.c src/probe/cgroup.h src/probe/cores.c src/probe/cores.h \
+    src/probe/descendants.c src/probe/descendants.h src/probe/energy.c src/probe/energy.h src/probe/machine.c \
+    src/probe/machine.h src/probe/presence.c src/probe/presence.h src/probe/probe.c src/probe/probe.h \
     src/runner/available.c src/runner/available.h src/runner/block.c src/runner/block.h src/runner/burst.c \
     src/runner/burst.h src/runner/connection.c src/runner/connection.h src/runner/gate.c src/runner/gate.h \
     src/runner/grid.c src/runner/grid.h src/runner/known_speed.c src/runner/known_speed.h src/runner/launch.c \
-    src/runner/launch.h src/runner/observe.c src/runner/observe.h src/runner/programs.c src/runner/programs.h \
-    src/runner/provenance.c src/runner/provenance.h src/runner/reply.c src/runner/reply.h src/runner/rounds.c \
-    src/runner/rounds.h src/runner/runner.c src/runner/runner.h src/runner/serve.c src/runner/serve.h \
-    src/runner/shell.c src/runner/shell.h src/runner/steps.c src/runner/steps.h src/runner/stream.c \
-    src/runner/stream.h src/runner/trial.c src/runner/trial.h src/runner/warm_up.c src/runner/warm_up.h \
-    src/runner/watched.c src/runner/watched.h src/runner/worker.c src/runner/worker.h \
+    src/runner/launch.h src/runner/observe.c src/runner/observe.h src/runner/placement.c src/runner/placement.h \
+    src/runner/programs.c src/runner/programs.h src/runner/provenance.c src/runner/provenance.h src/runner/reply.c \
+    src/runner/reply.h src/runner/rounds.c src/runner/rounds.h src/runner/runner.c src/runner/runner.h \
+    src/runner/serve.c src/runner/serve.h src/runner/shell.c src/runner/shell.h src/runner/steps.c src/runner/steps.h \
+    src/runner/stream.c src/runner/stream.h src/runner/trial.c src/runner/trial.h src/runner/warm_up.c \
+    src/runner/warm_up.h src/runner/watched.c src/runner/watched.h src/runner/worker.c src/runner/worker.h \
     src/conduct/begin.c src/conduct/begin.h src/conduct/client.c src/conduct/client.h src/conduct/conductor.c \
     src/conduct/conductor.h src/conduct/job.c src/conduct/job.h src/conduct/record_clock.c src/conduct/record_clock.h \
-    src/conduct/srun.c src/conduct/srun.h \
+    src/conduct/srun.c src/conduct/srun.h src/conduct/survey.c src/conduct/survey.h \
     src/audit/analysis.c src/audit/analysis.h src/audit/counterparts.c src/audit/counterparts.h \
-    src/audit/dependence.c src/audit/dependence.h src/audit/groups.c src/audit/groups.h src/audit/query.c \
-    src/audit/query.h src/audit/span.c src/audit/span.h \
+    src/audit/dependence.c src/audit/dependence.h src/audit/groups.c src/audit/groups.h src/audit/pairs.c \
+    src/audit/pairs.h src/audit/query.c src/audit/query.h src/audit/remedies.c src/audit/remedies.h \
+    src/audit/sources.c src/audit/sources.h src/audit/span.c src/audit/span.h src/audit/why.c src/audit/why.h \
+    src/audit/windows.c src/audit/windows.h \
     src/compare/comparison.c src/compare/comparison.h src/compare/design.c src/compare/design.h src/compare/doubts.c \
     src/compare/doubts.h src/compare/fixed.c src/compare/pair.h src/compare/rounds.c src/compare/rounds.h \
     src/compare/sequential.c src/compare/tally.c src/compare/tally.h \
@@ -65,8 +67,9 @@ libcore_a_SOURCES = \
     src/present/live.h src/present/remarks.c src/present/remarks.h src/present/report.c src/present/report.h \
     src/present/risks.c src/present/risks.h src/present/table_coverage.c src/present/table_dependence.c \
     src/present/table_groups.c src/present/table_rates.c src/present/table_spread.c src/present/tables.c \
-    src/present/tables.h src/present/verdicts.c src/present/verdicts.h src/present/wording.c src/present/wording.h \
-    src/present/worked.c src/present/worked.h \
+    src/present/tables.h src/present/verdicts.c src/present/verdicts.h src/present/why_report.c \
+    src/present/why_report.h src/present/why_words.c src/present/why_words.h src/present/wording.c \
+    src/present/wording.h src/present/worked.c src/present/worked.h \
     src/report/csv.c src/report/document.c src/report/document.h src/report/figure.c src/report/figure.h \
     src/report/gnuplot.c src/report/gnuplot.h src/report/html.c src/report/json.c src/report/markdown.c \
     src/report/table.c src/report/table.h src/report/text.c
@@ -77,13 +80,13 @@ noisefloor_SOURCES = \
     src/cli/audit.c src/cli/claim.c src/cli/commands.c src/cli/commands.h src/cli/compare.c src/cli/console.c \
     src/cli/dry_run.c src/cli/dry_run.h src/cli/list.c src/cli/measuring.c src/cli/measuring.h src/cli/options.c \
     src/cli/options.h src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h src/cli/reading.c \
-    src/cli/reading.h src/cli/run.c \
+    src/cli/reading.h src/cli/run.c src/cli/why.c \
     ui/app.c ui/app.h ui/background.c ui/background.h ui/console.c ui/console.h ui/export.c ui/follow.c ui/follow.h \
     ui/keys.c ui/keys.h ui/layout.h ui/task.c ui/task.h ui/terminal.c ui/terminal.h ui/theme.c ui/theme.h \
     ui/views/choices.c ui/views/choices.h ui/views/claim.c ui/views/compare.c ui/views/compare_fields.c \
     ui/views/compare_fields.h ui/views/compare_form.c ui/views/compare_form.h ui/views/estimate.c ui/views/estimate.h \
     ui/views/explore.c ui/views/live.c ui/views/matrix.c ui/views/matrix_rows.c ui/views/matrix_rows.h \
-    ui/views/records.c ui/views/setup.c ui/views/status.c ui/views/status.h \
+    ui/views/records.c ui/views/setup.c ui/views/status.c ui/views/status.h ui/views/why.c \
     ui/widgets/bars.c ui/widgets/chart.c ui/widgets/chart.h ui/widgets/dialog.c ui/widgets/dialog.h ui/widgets/draw.c \
     ui/widgets/draw.h ui/widgets/names.c ui/widgets/names.h ui/widgets/zones.c ui/widgets/zones.h
 noisefloor_LDADD = libcore.a $(CORE_LIBS) $(CURSES_LIBS)
@@ -123,12 +126,14 @@ PYTHON_WORKER = \
 CONF = \
     conf/method.yaml \
     conf/conditions/controlled.yaml conf/conditions/paired.yaml conf/conditions/reference.yaml \
-    conf/conditions/steady.yaml \
+    conf/conditions/steady.yaml conf/conditions/ungated.yaml \
     conf/contexts/busy.yaml conf/contexts/local.yaml conf/contexts/pinned.yaml \
     conf/example/attempts.csv conf/example/blocks.csv conf/example/events.csv conf/example/manifest.yaml \
+    conf/example-pairs/attempts.csv conf/example-pairs/blocks.csv conf/example-pairs/events.csv \
+    conf/example-pairs/manifest.yaml \
     conf/examples/model.py conf/examples/slurm.yaml conf/examples/ssh.yaml \
     conf/presets/full.yaml conf/presets/gate-study.yaml conf/presets/paper-short.yaml conf/presets/paper.yaml \
-    conf/presets/quick.yaml \
+    conf/presets/quick.yaml conf/presets/why.yaml \
     conf/scenarios/matmul-1000.yaml conf/scenarios/matmul-250.yaml conf/scenarios/matmul-500.yaml \
     conf/scenarios/mlp-infer-1.yaml conf/scenarios/mlp-infer-32.yaml conf/scenarios/mlp-train-16.yaml \
     conf/scenarios/numpy-matmul-1000.yaml conf/scenarios/numpy-matmul-250.yaml conf/scenarios/numpy-matmul-500.yaml \
@@ -166,16 +171,17 @@ uninstall-local:
 
 # Tests. PYTEST_FLAGS and BENCH narrow them: make check PYTEST_FLAGS='-k energy', make bench BENCH='audit console'.
 EXTRA_DIST += \
-    tests/conftest.py tests/harness.py tests/pytest.ini tests/servers.py tests/stepping_clock.py tests/terminal.py \
+    tests/conftest.py tests/harness.py tests/planted.py tests/pytest.ini tests/servers.py tests/stepping_clock.py \
+    tests/terminal.py \
     tests/bench/bench.py tests/bench/bench_audit.py tests/bench/bench_compare.py tests/bench/bench_console.py \
-    tests/bench/bench_harness.py tests/bench/bench_python.py tests/bench/bench_scaling.py tests/bench/common.py \
-    tests/bench/estimate.py \
+    tests/bench/bench_harness.py tests/bench/bench_python.py tests/bench/bench_scaling.py tests/bench/bench_why.py \
+    tests/bench/common.py tests/bench/estimate.py \
     tests/cli/test_audit.py tests/cli/test_claim.py tests/cli/test_commands.py tests/cli/test_compare.py \
     tests/cli/test_energy.py tests/cli/test_import.py tests/cli/test_lost_samples.py tests/cli/test_machines.py \
     tests/cli/test_manual.py tests/cli/test_markdown.py tests/cli/test_presets.py tests/cli/test_python.py \
     tests/cli/test_python_worker.py tests/cli/test_record_format.py tests/cli/test_records.py \
     tests/cli/test_remote.py tests/cli/test_run.py tests/cli/test_software.py tests/cli/test_verdicts.py \
-    tests/cli/test_what_is_timed.py \
+    tests/cli/test_what_is_timed.py tests/cli/test_why.py \
     tests/fixtures/README tests/fixtures/archives.csv tests/fixtures/awkward.csv tests/fixtures/coarse-clock.csv \
     tests/fixtures/order-effect.csv tests/fixtures/quiet-machine.csv tests/fixtures/trace-bursty.csv \
     tests/fixtures/two-variants.csv \
@@ -218,8 +224,8 @@ endif
 unit_tests_SOURCES = \
     tests/unit/main.c tests/unit/suites.h tests/unit/test_energy.c tests/unit/test_exceedance.c \
     tests/unit/test_gate.c tests/unit/test_import.c tests/unit/test_kernels.c tests/unit/test_layout.c \
-    tests/unit/test_paired.c tests/unit/test_plan.c tests/unit/test_reply.c tests/unit/test_summary.c \
-    tests/unit/test_text.c
+    tests/unit/test_paired.c tests/unit/test_plan.c tests/unit/test_reply.c tests/unit/test_spread.c \
+    tests/unit/test_summary.c tests/unit/test_text.c
 unit_tests_LDADD = libcore.a libkernels.a $(BLAS_LIBS) $(CORE_LIBS) $(CHECK_LIBS)
 
 check-local: $(check_PROGRAMS)

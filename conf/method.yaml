@@ -29,6 +29,13 @@ fit:
   stretch: 3          # times the budget that a run may take before it loses blocks
   variant_time: 500ms # of operations in each process of a comparison
 
+why:
+  blocks: 240         # that its time should hold; a slow operation gets fewer observations in each
+  observations: 20
+  least_rounds: 12    # for a remedy to be tried
+  least_gain: 10%     # for one to be recommended, once its interval shows that it helps
+  most_slowdown: 10%  # that it may cost
+
 # What a context, condition or preset has unless it says otherwise.
 context:
   program: noisefloor

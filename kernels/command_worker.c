@@ -180,9 +180,9 @@ static void write_times(const Totals *totals, FILE *replies)
     const Usage *usage = &totals->usage;
     fprintf(replies,
             "done\twall_ns=%" PRId64 "\tcpu_ns=%" PRId64 "\trepeats=%" PRId64 "\tqueued_ns=%" PRId64
-            "\tpeak_rss_kb=%ld\tpage_faults=%ld\tcontext_switches=%ld\tio_bytes=%ld\tsuspended=%d",
+            "\tpeak_rss_kb=%ld\tpage_faults=%ld\tcontext_switches=%ld\tio_bytes=%ld\tsuspended=%d\tpreemptions=%ld",
             totals->wall, usage->cpu_ns, totals->repeats, totals->queued, usage->peak_rss_kb, usage->faults,
-            usage->switches, usage->io_blocks * IO_BLOCK_BYTES, totals->suspended);
+            usage->switches, usage->io_blocks * IO_BLOCK_BYTES, totals->suspended, usage->preemptions);
     if (totals->left.state == LEFT_ENDED)
         fprintf(replies, "\tleft=%.4f", (double)totals->left.ran_on_ns / 1e9);
     else if (totals->left.state != LEFT_NOTHING)

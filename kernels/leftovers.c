@@ -28,6 +28,7 @@ pid_t usage_reap(Usage *usage, pid_t process, int *status, int options)
         usage->peak_rss_kb = own.ru_maxrss;
     usage->faults += own.ru_minflt + own.ru_majflt;
     usage->switches += own.ru_nvcsw + own.ru_nivcsw;
+    usage->preemptions += own.ru_nivcsw;
     usage->io_blocks += own.ru_inblock + own.ru_oublock;
     return reaped;
 }

@@ -8,7 +8,7 @@
 /* What the processes that were reaped have used. */
 typedef struct {
     int64_t cpu_ns;
-    long peak_rss_kb, faults, switches, io_blocks;
+    long peak_rss_kb, faults, switches, preemptions, io_blocks;
 } Usage;
 
 /* As waitpid, adding to USAGE. */

@@ -1,6 +1,8 @@
 import contextlib
 import os
+import shutil
 import signal
+import subprocess
 
 import pytest
 from harness import Home
@@ -24,3 +26,14 @@ def needs():
             (pytest.fail if os.environ.get("NOISEFLOOR_TEST_EVERYTHING") else pytest.skip)(f"needs {what}")
 
     return check
+
+
+@pytest.fixture
+def rival(home):
+    """A busy program with a name of its own, and an argument that must not be recorded."""
+    program = shutil.copy(shutil.which("sh"), home / "encoder")
+    processes = [subprocess.Popen([program, "-c", "while :; do :; done", "secret"]) for _ in os.sched_getaffinity(0)]
+    yield
+    for process in processes:
+        process.kill()
+        process.wait()

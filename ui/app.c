@@ -9,8 +9,8 @@
 
 App app;
 
-const View *const views[TAB_COUNT] = {&setup_view,   &live_view,    &matrix_view, &claim_view,
-                                      &explore_view, &compare_view, &records_view};
+const View *const views[TAB_COUNT] = {&setup_view,   &live_view,    &matrix_view,  &claim_view,
+                                      &explore_view, &compare_view, &records_view, &why_view};
 
 void app_go(Tab tab)
 {
@@ -70,10 +70,8 @@ void app_open(Inputs *inputs)
         return;
     if (record && record->plan->energy.on)
         app.lens.metric = METRIC_ENERGY;
-    if (record && plan_compares(record->plan))
-        app_go(TAB_COMPARE);
-    else
-        app_go(follow_running() ? TAB_LIVE : TAB_MATRIX);
+    Tab usual = follow_running() ? TAB_LIVE : TAB_MATRIX;
+    app_go(record ? tab_of_result(record->plan, usual) : usual);
     g_autoptr(GString) notes = g_string_new(NULL);
     FOR_EACH (char, note, inputs->study->notes)
         text_list_add(notes, " ", "%s", note);

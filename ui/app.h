@@ -15,7 +15,7 @@ typedef struct {
     Lens lens;
     double thresholds[SLIDERS], declared[SLIDERS];
     int slider;
-    char *message; /* in place of the footer, until the next key */
+    char *message; /* above the footer, until the next key */
     gboolean message_is_error;
     gboolean quit;
     char *farewell; /* printed once the terminal is given back */
@@ -34,7 +34,7 @@ typedef struct {
     const char *glossary; /* lines of a term, a tab character, and plain words */
 } View;
 
-extern const View setup_view, live_view, matrix_view, claim_view, explore_view, compare_view, records_view;
+extern const View setup_view, live_view, matrix_view, claim_view, explore_view, compare_view, records_view, why_view;
 extern const View *const views[TAB_COUNT];
 
 void app_go(Tab tab);
@@ -72,6 +72,14 @@ void app_export(void);
 static inline Record *app_record(void)
 {
     return app.inputs ? app.inputs->record : NULL;
+}
+
+/* The tab that is made for what PLAN measures, or OTHERWISE. */
+static inline Tab tab_of_result(const Plan *plan, Tab otherwise)
+{
+    if (plan_compares(plan))
+        return TAB_COMPARE;
+    return plan_surveys(plan) ? TAB_WHY : otherwise;
 }
 
 static inline int wrapped(int index, int count)

@@ -21,11 +21,15 @@ static void draw_tabs(Rect bar)
     Rect hint = cut_right(&bar, 7);
     zones_add(draw_run(&hint, STYLE_FAINT, "? help"), (Command){ACTION_HELP, 0, 0});
     gboolean named = bar.width >= 70;
+    gboolean roomy = bar.width >= 76; /* for the brackets' places, so that no tab moves */
+    cut_left(&bar, !roomy && app.tab != 0);
     for (int tab = 0; tab < TAB_COUNT; tab++) {
         gboolean current = tab == (int)app.tab;
+        const char *pad = roomy ? " " : "";
         Rect label =
-            draw_run(&bar, current ? STYLE_SELECTED : STYLE_PLAIN, "%c%d%s%s%c", current ? '[' : ' ', tab + 1,
-                     named || current ? " " : "", named || current ? views[tab]->name : "", current ? ']' : ' ');
+            draw_run(&bar, current ? STYLE_SELECTED : STYLE_PLAIN, "%s%d%s%s%s", current ? "[" : pad, tab + 1,
+                     named || current ? " " : "", named || current ? views[tab]->name : "", current ? "]" : pad);
+        cut_left(&bar, !roomy);
         zones_add(label, (Command){ACTION_TAB, tab, 0});
     }
 }
@@ -40,16 +44,14 @@ static void draw_frame(void)
         refresh();
         return;
     }
-    Rect whole = area;
     draw_tabs(cut_top(&area, 1));
     keys_draw_footer(cut_bottom(&area, 1), app.tab, follow_running());
-    views[app.tab]->draw(area);
     if (app.message) {
-        Rect strip = cut_bottom(&whole, MIN(paragraph_height(app.message, whole.width - 2), MOST_MESSAGE_LINES));
-        draw_fill(strip, STYLE_PLAIN, " ");
-        strip = rect_inset(strip, 1, 0);
+        Rect strip =
+            rect_inset(cut_bottom(&area, MIN(paragraph_height(app.message, area.width - 2), MOST_MESSAGE_LINES)), 1, 0);
         draw_paragraph(&strip, app.message_is_error ? STYLE_BAD : STYLE_KEY, app.message);
     }
+    views[app.tab]->draw(area);
     dialog_draw(area);
     refresh();
 }

@@ -6,10 +6,12 @@
 #include "app.h"
 #include "present/comparison_report.h"
 #include "present/report.h"
+#include "present/why_report.h"
 
 typedef struct {
     const Inputs *inputs;
-    Query *query; /* NULL for a comparison */
+    Query *query;      /* for an audit */
+    const Series *why; /* for the Why tab; and with neither, it is a comparison */
     char *path;
     GError *error;
 } Export;
@@ -38,6 +40,15 @@ static Document *comparison_document(const Export *export)
     return comparison_report(comparison, command);
 }
 
+static Document *document_of(const Export *export)
+{
+    if (!export->why)
+        return export->query ? audit_document(export) : comparison_document(export);
+    g_autoptr(Why) why = why_new(export->why, export->inputs->record);
+    why_look_back(why, export->why, export->inputs->record);
+    return why_report(why, NAN, export->inputs->words);
+}
+
 /* Claims a name that no file has, so that no earlier report is lost. */
 static char *claim_name(void)
 {
@@ -55,7 +66,7 @@ static char *claim_name(void)
 static void write_report(void *data)
 {
     Export *export = data;
-    g_autoptr(Document) report = export->query ? audit_document(export) : comparison_document(export);
+    g_autoptr(Document) report = document_of(export);
     g_autoptr(GString) page = g_string_new(NULL);
     write_html(page, report);
     export->path = claim_name();
@@ -77,8 +88,8 @@ static void report_written(void *data)
 
 void app_export(void)
 {
-    Export export = {app.inputs, NULL, NULL, NULL};
-    if (app.tab != TAB_COMPARE || !app_record() || !plan_compares(app_record()->plan)) {
+    Export export = {app.inputs, .why = app.tab == TAB_WHY ? app.selected : NULL};
+    if (!export.why && (app.tab != TAB_COMPARE || !app_record() || !plan_compares(app_record()->plan))) {
         Query *query = export.query = query_new(app.inputs->study, NULL);
         query->metrics[0] = app.lens.metric;
         query->rules[0] = app.lens.rule;

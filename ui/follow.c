@@ -158,7 +158,7 @@ static void explain_child(int status, const GString *errors)
     g_autoptr(Record) record = read_events(state.child_folder);
     const Progress *ending = record ? record_state(record) : NULL;
     if (ending && ending->pass > state.earlier_passes && ending->state >= EVENT_FINISHED) {
-        Tab explaining = plan_compares(record->plan) ? TAB_COMPARE : TAB_LIVE;
+        Tab explaining = tab_of_result(record->plan, TAB_LIVE);
         gboolean in_view = app.tab == explaining && app_record() && g_str_equal(app_record()->folder, record->folder);
         if (ending->cause == CAUSE_DECLINED || (!in_view && ending->cause != CAUSE_INTERRUPTED && *ending->detail))
             app_complain("%s", ending->detail);
@@ -206,7 +206,7 @@ gboolean follow_update(void)
     if (!state.running)
         record_tell_notes(record);
     if (!state.running && app.tab == TAB_LIVE && record_state(record)->state == EVENT_FINISHED)
-        app_go(plan_compares(record->plan) ? TAB_COMPARE : TAB_MATRIX);
+        app_go(tab_of_result(record->plan, TAB_MATRIX));
     return TRUE;
 }
 

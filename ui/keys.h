@@ -3,7 +3,17 @@
 
 #include "layout.h"
 
-typedef enum { TAB_SETUP, TAB_LIVE, TAB_MATRIX, TAB_CLAIM, TAB_EXPLORE, TAB_COMPARE, TAB_RECORDS, TAB_COUNT } Tab;
+typedef enum {
+    TAB_SETUP,
+    TAB_LIVE,
+    TAB_MATRIX,
+    TAB_CLAIM,
+    TAB_EXPLORE,
+    TAB_COMPARE,
+    TAB_RECORDS,
+    TAB_WHY,
+    TAB_COUNT
+} Tab;
 
 typedef enum {
     ACTION_NONE,

@@ -102,6 +102,7 @@ ShortText format_value(Unit unit, double value)
     switch (unit) {
     case UNIT_COUNT: return format_count(value);
     case UNIT_SHARE: return format_share(value);
+    case UNIT_WHOLE_SHARE: return format_short("%s%%", format_count(100 * value).s);
     case UNIT_CHANGE:
         return format_short("%s%s", value >= 5e-5 ? "+" : "", format_share(fabs(value) < 5e-5 ? 0 : value).s);
     case UNIT_CORRELATION: return format_short("%+.2f", fabs(value) < 0.005 ? 0 : value);

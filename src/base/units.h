@@ -7,7 +7,8 @@ typedef enum {
     UNIT_PLAIN,
     UNIT_COUNT,
     UNIT_SHARE,
-    UNIT_CHANGE, /* a signed share */
+    UNIT_WHOLE_SHARE, /* in whole percent */
+    UNIT_CHANGE,      /* a signed share */
     UNIT_CORRELATION,
     UNIT_NS,
     UNIT_SECONDS,

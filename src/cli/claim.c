@@ -147,8 +147,8 @@ int command_claim(const Arguments *arguments, GError **error)
     double difference = NAN;
     const char *stated = arguments->difference;
     gboolean sided = arguments->sides[0].value != NULL;
-    if (stated && !(parse_percent(stated, &difference) && difference > 0 && difference <= 2))
-        return fail_input(error, "--difference takes a percentage above 0 and up to 200, not '%s'", stated);
+    if (!reading_difference(arguments, &difference, error))
+        return ERROR_INPUT;
     if (sided != (arguments->sides[1].value != NULL) || (sided && stated))
         return fail_input(error, "give either --difference, or both --baseline and --candidate");
     g_autoptr(Claims) claims = claims_new();

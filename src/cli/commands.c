@@ -20,6 +20,7 @@ static const Command commands[] = {
     {"example", "", "open the console on the worked claim", PLAIN, command_example},
     {"list", "", "list presets, contexts, conditions and scenarios", FOR_LIST, command_list},
     {"run", "[COMMAND...]", "measure without the console, and print the matrix", FOR_RUN, command_run},
+    {"why", "[COMMAND|INPUT]", "tell what can be resolved, why it is noisy, what helps", FOR_WHY, command_why},
     {"audit", "INPUT...", "print a table or a report of records or others' results", FOR_AUDIT, command_audit},
     {"claim", "INPUT...", "word a claim, ready to paste", FOR_CLAIM, command_claim},
     {"compare", "A B [C...]", "tell whether B is faster than A, by running them in pairs", FOR_COMPARE,
@@ -37,7 +38,7 @@ static int print_help(const Command *command, GError **error)
         g_string_assign(
             help, "Usage: noisefloor [COMMAND]\nTell whether a speed claim is larger than this machine's noise.\n\n");
         for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-            g_string_append_printf(help, "  %-18s %s\n",
+            g_string_append_printf(help, "  %-19s %s\n",
                                    i ? format_short("%s %s", commands[i].name, commands[i].operands).s : "(none)",
                                    commands[i].summary);
         g_string_append(help, "\nSee noisefloor COMMAND --help, noisefloor --version, and man noisefloor.\n");

@@ -12,4 +12,5 @@ int command_list(const Arguments *arguments, GError **error);
 int command_run(const Arguments *arguments, GError **error);
 int command_audit(const Arguments *arguments, GError **error);
 int command_claim(const Arguments *arguments, GError **error);
+int command_why(const Arguments *arguments, GError **error);
 int command_compare(const Arguments *arguments, GError **error);

@@ -16,6 +16,7 @@
 #include "present/comparison_tables.h"
 #include "present/report.h"
 #include "present/risks.h"
+#include "present/why_words.h"
 #include "present/wording.h"
 
 static Control control;
@@ -70,6 +71,14 @@ static gboolean print_matrix(const Record *record, Format format, const char *co
         query_read(query, &(QueryText){.metric = "energy,wall"}, NULL);
     Table *table = audit_table(format == FORMAT_CSV || format == FORMAT_JSON ? &claims_table : &matrix_table, query);
     document_add_table(document, table);
+    const Series *noisiest = why_noisiest(record->study->series);
+    double seconds = 0;
+    double paired = why_pairs_resolve(noisiest, &seconds);
+    g_autofree char *news = why_good_news(paired, seconds);
+    g_autofree char *label = series_label(noisiest, record->study);
+    gboolean several = record->study->series->len > 1 && !isnan(paired);
+    document_add(document, PART_PARAGRAPH, "%s%s%s `noisefloor why` says more.", several ? label : "",
+                 several ? " is the noisiest. " : "", news);
     return output_result(document, table, format, error);
 }
 
@@ -92,7 +101,7 @@ static int report_record(const Record *record, Format format, GError **error)
     return record_state(record)->state == EVENT_FINISHED ? 0 : ERROR_RUN;
 }
 
-static void tell_endings(const Record *record, gboolean quiet)
+void measuring_tell_endings(const Record *record, gboolean quiet)
 {
     for (guint i = 0; i < record->progress->len; i++) {
         const Progress *progress = record_progress(record, i);
@@ -112,7 +121,7 @@ static void tell_endings(const Record *record, gboolean quiet)
         output_remark("Explore it with: noisefloor view %s", folder);
 }
 
-static int measure(Record *record, const Arguments *arguments, GError **error)
+static gboolean measure(Record *record, const Arguments *arguments, GError **error)
 {
     const Plan *plan = record->plan;
     ProgressBar bar = {record, arguments->quiet, isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0,
@@ -121,33 +130,28 @@ static int measure(Record *record, const Arguments *arguments, GError **error)
     gboolean extend = arguments->resume && arguments->request->asked->compare.stop.max_time > 0;
     gboolean written = conduct_run(record, extend, &(Listener){&control, progress_tick, progress_event, &bar}, error);
     progress_clear(&bar);
-    if (!written)
-        return ERROR_RUN;
     record_tell_notes(record);
-    int status = report_record(record, arguments->format, error);
-    tell_endings(record, bar.quiet);
-    return status;
+    return written;
 }
 
-static int start(const Arguments *arguments, GError **error)
+Record *measuring_record(const Arguments *arguments, GError **error)
 {
-    if (arguments->dry_run) {
-        g_autoptr(Plan) plan = request_plan(arguments->request, NULL, error);
-        return !plan || !dry_run(plan, arguments->format, error);
-    }
     handle_signals();
     g_autoptr(Record) record = conduct_begin(arguments->request, &control, error);
     if (!record)
-        return ERROR_RUN;
+        return NULL;
     const Plan *plan = record->plan;
     for (char **note = plan->notes; note && *note; note++)
         output_remark("%s", *note);
-    if (!plan_compares(plan) && !arguments->quiet)
+    if (plan_surveys(plan) && !arguments->quiet)
+        output_remark("Measuring %s for %s.", ((const Item *)plan->scenarios->pdata[0])->name,
+                      format_seconds(plan->time_limit).s);
+    else if (!plan_compares(plan) && !arguments->quiet)
         output_remark("Measuring %s of %s: %s %s%s.", format_counted(plan_block_count(plan), "block").s,
                       format_counted(plan->observations, "observation").s, plan->estimate > 0 ? "about" : "at least",
                       format_seconds(MAX(plan->estimate, plan_duration(plan, NULL))).s,
                       plan->contexts->len > 1 ? " in each context" : "");
-    return measure(record, arguments, error);
+    return measure(record, arguments, error) ? g_steal_pointer(&record) : NULL;
 }
 
 static gboolean confirm_risks(const Record *record, const Arguments *arguments, GError **error)
@@ -163,17 +167,33 @@ static gboolean confirm_risks(const Record *record, const Arguments *arguments, 
     return (fgets(answer, sizeof answer, stdin) && g_ascii_tolower(*answer) == 'y') || fail_input(error, "not resumed");
 }
 
+static Record *resume(const Arguments *arguments, GError **error)
+{
+    g_autoptr(Record) record = conduct_reopen(arguments->request, arguments->resume, error);
+    if (!record || !confirm_risks(record, arguments, error))
+        return NULL;
+    handle_signals();
+    return measure(record, arguments, error) ? g_steal_pointer(&record) : NULL;
+}
+
+static gboolean show_plan(const Arguments *arguments, GError **error)
+{
+    if (arguments->resume) {
+        g_autoptr(Record) record = conduct_reopen(arguments->request, arguments->resume, error);
+        return record && dry_run(record->plan, arguments->format, error);
+    }
+    g_autoptr(Plan) plan = request_plan(arguments->request, NULL, error);
+    return plan && dry_run(plan, arguments->format, error);
+}
+
 int measuring_run(const Arguments *arguments, GError **error)
 {
-    if (!arguments->resume)
-        return start(arguments, error);
-    g_autoptr(Record) record = conduct_reopen(arguments->request, arguments->resume, error);
-    if (!record)
-        return ERROR_INPUT;
     if (arguments->dry_run)
-        return !dry_run(record->plan, arguments->format, error);
-    if (!confirm_risks(record, arguments, error))
-        return ERROR_INPUT;
-    handle_signals();
-    return measure(record, arguments, error);
+        return !show_plan(arguments, error);
+    g_autoptr(Record) record = arguments->resume ? resume(arguments, error) : measuring_record(arguments, error);
+    if (!record)
+        return ERROR_RUN;
+    int status = report_record(record, arguments->format, error);
+    measuring_tell_endings(record, arguments->quiet);
+    return status;
 }

@@ -3,9 +3,14 @@
 
 #include "cli/options.h"
 #include "compare/comparison.h"
+#include "record/reader.h"
 
 /* Returns the exit status. */
 int measuring_run(const Arguments *arguments, GError **error);
+
+/* Begins and measures a record, with its progress and any trouble on standard error, and prints no result. */
+Record *measuring_record(const Arguments *arguments, GError **error);
+void measuring_tell_endings(const Record *record, gboolean quiet);
 
 /* COMMAND, which makes the report again, goes into an HTML one. */
 int measuring_print_comparison(const Comparison *comparison, Format format, const char *command, GError **error);

@@ -19,9 +19,12 @@ static const Option command_options[] = {
     {"resume", "DIR", MEASURES, TO_TEXT, AT(resume), .help = "complete an unfinished record"},
     {"yes", NULL, MEASURES, TO_FLAG, AT(yes), .help = "resume without asking, though the plan runs commands", .letter = 'y'},
     {"dry-run", NULL, MEASURES, TO_FLAG, AT(dry_run), .help = "print the plan and its least duration, and run nothing"},
-    {"quiet", NULL, MEASURES, TO_FLAG, AT(quiet), .help = "show no progress", .letter = 'q'},
+    {"quiet", NULL, MEASURES | FOR_WHY, TO_FLAG, AT(quiet), .help = "show no progress", .letter = 'q'},
     {"table", "NAME", FOR_AUDIT, TO_TEXT, AT(table), .help = "claims (the default), matrix, exceedance, dispersion, coverage, ordering, screens, phases, covariates, roles, contrast, gate, energy or blocks"},
     {"difference", "PERCENT", FOR_CLAIM, TO_TEXT, AT(difference), .help = "the difference that is claimed"},
+    {"difference", "PERCENT", FOR_WHY, TO_TEXT, AT(difference), .help = "say which way resolves this, and how long it takes"},
+    {"save-context", "NAME", FOR_WHY, TO_TEXT, AT(save_context), .help = "keep the remedies that help as a context"},
+    {"scenario", "NAME", FOR_WHY, TO_TEXT, AT(query.scenario), .help = "the scenario to measure, or to look at in an INPUT (its noisiest)"},
     {"baseline", "X", FOR_CLAIM, TO_SIDE, AT(sides[0]), .help = "files, or a scenario, context or condition of the inputs"},
     {"candidate", "Y", FOR_CLAIM, TO_SIDE, AT(sides[1]), .help = "the same, for what is compared with it"},
     {"context", "A,B", ASKS, TO_LIST, AT(query.context), .help = "only these contexts"},
@@ -41,7 +44,7 @@ static const Option command_options[] = {
     {"by", "COLUMNS", READS | FOR_COMPARE, TO_TEXT, AT(import.by), .help = "its columns that say what was measured"},
     {"unit", "ns|us|ms|s", READS | FOR_COMPARE, TO_TEXT, AT(import.unit), .help = "the unit of its times, if its header has none"},
     {"decimal", "MARK", READS | FOR_COMPARE, TO_TEXT, AT(import.decimal), .help = "its decimal mark, if its numbers leave that open"},
-    {"format", "FORMAT", MEASURES | ASKS | FOR_LIST, TO_FORMAT, .help = "text, csv, json, markdown or html"},
+    {"format", "FORMAT", MEASURES | ASKS | FOR_LIST | FOR_WHY, TO_FORMAT, .help = "text, csv, json, markdown or html"},
     {"help", NULL, ~0U, TO_FLAG, AT(help), .help = "show this help", .letter = 'h'},
     {0},
 };
@@ -146,7 +149,7 @@ static gboolean explain_failure(const GError *failure, unsigned command, GError 
         else if (name[1] == '-' && g_str_equal(name + 2, option->name))
             return fail_input(error, "%s is not an option of this command; --help lists those that are", name);
     }
-    if (unknown[2] != '-' && (command & MEASURES))
+    if (unknown[2] != '-' && (command & (MEASURES | FOR_WHY)))
         return fail_input(error, "unknown option '%s'; put each command in quotes, as in 'gzip -k big.txt'",
                           unknown + 1);
     return fail_unknown(error, "option", unknown + 1, (const char *const *)names->pdata);
@@ -195,7 +198,7 @@ void arguments_free(Arguments *arguments)
     for (const Option *option = command_options; option->name; option++) {
         void *member = (char *)arguments + option->offset;
         if (option->destination == TO_TEXT || option->destination == TO_LIST)
-            g_free(*(char **)member);
+            text_take(member, NULL);
         else if (option->destination == TO_SIDE)
             g_ptr_array_unref(((FileOption *)member)->words);
     }

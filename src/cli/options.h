@@ -20,7 +20,7 @@ typedef struct {
     QueryText query;
     Format format;
     FileOption from, sides[2];
-    char *resume, *table, *difference, *context, *interpreter;
+    char *resume, *table, *difference, *context, *interpreter, *save_context;
     gboolean yes, dry_run, quiet, help;
     GPtrArray *operands;  /* NULL-terminated */
     guint loose_operands; /* that follow no FileOption */

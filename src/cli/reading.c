@@ -40,3 +40,11 @@ Query *reading_query(const Arguments *arguments, const Inputs *inputs, GError **
     explain_missing_memory(query);
     return query_check(query, error) ? g_steal_pointer(&query) : NULL;
 }
+
+gboolean reading_difference(const Arguments *arguments, double *difference, GError **error)
+{
+    const char *text = arguments->difference;
+    *difference = NAN;
+    return !text || (parse_percent(text, difference) && *difference > 0 && *difference <= 2) ||
+           fail_input(error, "--difference takes a percentage above 0 and up to 200, not '%s'", text);
+}

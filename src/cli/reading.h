@@ -9,3 +9,6 @@
 Inputs *reading_open(const Arguments *arguments, const char *const *paths, GError **error);
 
 Query *reading_query(const Arguments *arguments, const Inputs *inputs, GError **error);
+
+/* --difference as a share, or NaN if it was not given. */
+gboolean reading_difference(const Arguments *arguments, double *difference, GError **error);

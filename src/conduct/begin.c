@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "compare/design.h"
+#include "conduct/survey.h"
 #include "plan/fit.h"
 #include "plan/method.h"
 #include "plan/resolve.h"
@@ -44,13 +45,15 @@ static gboolean fit_to_trial(Plan *plan, Control *control, GError **error)
 {
     Trial trial = {control, NULL};
     plan_size(plan, try_plan, &trial);
-    if (trial.error)
+    if (trial.error) {
         g_propagate_error(error, trial.error);
-    else if (control->stop)
-        fail_run(error, "it was interrupted");
-    else
-        return plan_resolve(plan, error);
-    return FALSE;
+        return FALSE;
+    }
+    if (control->stop)
+        return fail_run(error, "it was interrupted");
+    if (plan_surveys(plan))
+        survey_add_remedies(plan);
+    return plan_resolve(plan, error);
 }
 
 static Node *facts_for(const Plan *plan)

@@ -13,7 +13,7 @@ static void send_done(RunnerClient *client, const PlannedBlock *planned, double 
 }
 
 /* Returns how many blocks are not whole. Those that are go to PEER, unless it is NULL. */
-static guint survey_grid(const Record *record, const Context *context, RunnerClient *client)
+static guint check_grid(const Record *record, const Context *context, RunnerClient *client)
 {
     const Plan *plan = record->plan;
     g_autoptr(GArray) configurations = plan_configurations(plan);
@@ -73,7 +73,7 @@ void job_send(RunnerClient *client, const Plan *plan, const Record *record, int 
     if (record && plan_compares(plan))
         send_rounds(record, client);
     else if (record)
-        survey_grid(record, client->context, client);
+        check_grid(record, client->context, client);
     if (record)
         send_notes(record, client);
     client_send(client, "start\t%d", pass);
@@ -82,6 +82,6 @@ void job_send(RunnerClient *client, const Plan *plan, const Record *record, int 
 gboolean job_is_complete(const Record *record, guint index)
 {
     const Progress *progress = record_progress(record, index);
-    return progress->state == EVENT_FINISHED &&
-           (plan_compares(record->plan) || survey_grid(record, progress->context, NULL) == 0);
+    return progress->state == EVENT_FINISHED && (plan_compares(record->plan) || plan_surveys(record->plan) ||
+                                                 check_grid(record, progress->context, NULL) == 0);
 }

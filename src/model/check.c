@@ -52,12 +52,26 @@ static gboolean check_comparison(const Plan *plan, GError **error)
            fail_input(error, "a fixed design has 'orders', and no other does");
 }
 
+static gboolean check_survey(const Plan *plan, GError **error)
+{
+    guint plain = 0;
+    FOR_EACH (Scenario, scenario, plan->scenarios)
+        plain += !scenario->is_control && scenario->remedy.kind == REMEDY_NONE;
+    gboolean one_of_each = plan->contexts->len == 1 && plan->conditions->len == 1 && plain == 1;
+    if (!one_of_each || (plan->threads && plan->threads->len > 1) || plan_compares(plan) || plan->energy.on)
+        return fail_input(error, "`why` looks at one command or scenario, at one thread count and in one context; put "
+                                 "a command in quotes, as in 'gzip -c big.txt'");
+    return TRUE;
+}
+
 gboolean plan_check(const Plan *plan, GError **error)
 {
     for (size_t i = 0; item_kinds[i]; i++)
         if (!check_items(plan, item_kinds[i], error))
             return FALSE;
     if (plan_compares(plan) && !check_comparison(plan, error))
+        return FALSE;
+    if (plan_surveys(plan) && !check_survey(plan, error))
         return FALSE;
     if (!plan_compares(plan) && plan->groups->len)
         return fail_input(error, "only a comparison has 'groups'");

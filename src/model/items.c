@@ -20,6 +20,7 @@ static const Field context_fields[] = {
     {"cpus", FIELD_INTS, AT(cpus), .max = 1023},
     {"cpu_count", FIELD_INT, AT(cpu_count), .min = 1, .max = 1024},
     {"nice", FIELD_INT, AT(nice), .min = -20, .max = 19},
+    {"fixed_addresses", FIELD_BOOL, AT(fixed_addresses)},
     {"env", FIELD_ENV, AT(env)},
     {"python", FIELD_TEXT, AT(python)},
     {"launcher", FIELD_TEXT, AT(launcher)},
@@ -71,6 +72,8 @@ static const Field condition_fields[] = {
 
 static const char *const output_names[] = {"drain", "discard", NULL};
 
+static const char *const remedy_names[] = {"none", "pin", "priority", "fixed-addresses", NULL};
+
 static const Field scenario_fields[] = {
     {"name", FIELD_TEXT, AT(name)},
     {"description", FIELD_TEXT, AT(description)},
@@ -101,6 +104,8 @@ static const Field scenario_fields[] = {
     {"output", FIELD_TEXT, AT(output)},
     {"label", FIELD_TEXT, AT(label)},
     {"control", FIELD_BOOL, AT(is_control)},
+    {"remedy", FIELD_CHOICE, AT(remedy.kind), .choices = remedy_names},
+    {"remedy_cpu", FIELD_INT, AT(remedy.cpu), .max = 1023},
     {"values", FIELD_MAP, AT(workload.parameters)},
     {"parameters", .type = FIELD_OTHER},
     {0},
@@ -174,4 +179,14 @@ gboolean scenario_check(const Scenario *scenario, GError **error)
                           "does not change, use --watch",
                           scenario->name);
     return workload_check(&scenario->workload, scenario->name, error);
+}
+
+ShortText remedy_phrase(Remedy remedy)
+{
+    switch (remedy.kind) {
+    case REMEDY_PIN: return format_short("pinned to CPU %d", remedy.cpu);
+    case REMEDY_PRIORITY: return format_short("priority, nice %d", REMEDY_NICENESS);
+    case REMEDY_FIXED_ADDRESSES: return (ShortText){"address randomisation off"};
+    default: return (ShortText){"again"};
+    }
 }

@@ -1,6 +1,7 @@
 /* What a plan is made of: contexts, conditions and scenarios. noisefloor-presets(5) describes every key. */
 #pragma once
 
+#include "base/units.h"
 #include "model/workload.h"
 
 /* Every item starts with these. */
@@ -13,6 +14,7 @@ typedef struct {
     GArray *cpus;
     int cpu_count;
     int nice;
+    gboolean fixed_addresses; /* address randomisation is off */
     GStrv env;
     char *python;
     char *launcher, *program;
@@ -42,6 +44,19 @@ typedef struct {
 
 typedef enum { OUTPUT_DRAIN, OUTPUT_DISCARD } OutputMode;
 
+/* What a survey tries on a copy of its scenario. Each is something that a context can keep. */
+typedef enum { REMEDY_NONE, REMEDY_PIN, REMEDY_PRIORITY, REMEDY_FIXED_ADDRESSES } RemedyKind;
+
+enum { REMEDY_NICENESS = -10 };
+
+typedef struct {
+    int kind; /* a RemedyKind */
+    int cpu;
+} Remedy;
+
+/* "pinned to CPU 1". */
+ShortText remedy_phrase(Remedy remedy);
+
 typedef struct {
     char *name, *description, *role;
     Workload workload;
@@ -56,7 +71,8 @@ typedef struct {
     double timeout;
     char *input, *output; /* a file for a command's standard input, and one that it writes */
     char *label;          /* what a comparison's answer calls it */
-    gboolean is_control;  /* a copy of its group's first variant, which shows what no difference looks like */
+    gboolean is_control;  /* a copy of the first variant or scenario, which shows what no difference looks like */
+    Remedy remedy;
 } Scenario;
 
 /* A command is timed whole, as a new process in each observation. Anything else times itself inside a worker. */

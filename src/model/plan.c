@@ -71,6 +71,7 @@ const Field plan_fields[] = {
     {"seed", FIELD_INT, AT(seed), .max = G_MAXINT, .keep_zero = TRUE},
     {"warmup", FIELD_INT, AT(warmup), .max = 1e6, .keep_zero = TRUE},
     {"spread", FIELD_SECONDS, AT(spread), .max = 30 * DAY},
+    {"time_limit", FIELD_SECONDS, AT(time_limit), .min = 0.1, .max = DAY},
     {"budget", FIELD_SECONDS, AT(budget), .min = 0.001, .max = DAY},
     {"shrink", FIELD_BOOL, AT(shrink)},
     {"built", FIELD_BOOL, AT(built)},

@@ -46,6 +46,7 @@ typedef struct {
     int seed;
     int warmup; /* -1: each condition's own */
     double spread;
+    double time_limit; /* of a survey */
     double budget;     /* of operations, for each run configuration, that plan_fit aims at */
     double estimate;   /* seconds that a context will take, going by a trial; not recorded */
     gboolean shrink;   /* whether plan_fit may take a scenario's `smaller` */
@@ -94,6 +95,12 @@ void plan_note(Plan *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
 static inline gboolean plan_compares(const Plan *plan)
 {
     return plan->compare.design != DESIGN_NONE;
+}
+
+/* A survey is a grid of one scenario and its remedies, which take turns until the time is up. */
+static inline gboolean plan_surveys(const Plan *plan)
+{
+    return plan->time_limit > 0;
 }
 
 static inline Metric compared_metric(const CompareSettings *settings)

@@ -84,6 +84,8 @@ static double block_duration(const Plan *plan, const Condition *condition, const
 
 double plan_duration(const Plan *plan, const Cost *costs)
 {
+    if (plan_surveys(plan))
+        return plan->time_limit;
     double execution = 0;
     double last_delay = 0;
     FOR_EACH (Condition, condition, plan->conditions) {

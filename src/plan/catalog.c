@@ -1,5 +1,6 @@
 #include "plan/catalog.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "base/each.h"
@@ -70,6 +71,27 @@ Node *catalog_read(const char *folder, const char *noun, const char *name, char 
     }
     *short_name = file_name && !path ? g_steal_pointer(&file_name) : g_path_get_basename(name);
     return node_load(path ? path : name, error);
+}
+
+gboolean catalog_check_new_name(const char *folder, const char *noun, const char *name, GError **error)
+{
+    if (!*name || *name == '.' || strpbrk(name, "/,"))
+        return fail_input(error, "a %s's name cannot be empty, start with a dot, or hold / or ,", noun);
+    return !catalog_has(folder, name) || fail_input(error, "there is already a %s called '%s'", noun, name);
+}
+
+char *catalog_save(const char *folder, const char *noun, const char *name, const Node *definition, GError **error)
+{
+    g_autofree char *parent = path_of_user_conf(folder);
+    g_autofree char *path = g_strdup_printf("%s/%s.yaml", parent, name);
+    g_autofree char *text = node_emit(definition);
+    if (!catalog_check_new_name(folder, noun, name, error))
+        return NULL;
+    if (g_mkdir_with_parents(parent, 0777) != 0) {
+        fail_at(error, parent, 0, "%s", g_strerror(errno));
+        return NULL;
+    }
+    return g_file_set_contents(path, text, -1, error) ? g_steal_pointer(&path) : NULL;
 }
 
 /* An item with the method's defaults. */

@@ -12,6 +12,12 @@ gboolean catalog_has(const char *folder, const char *name);
 /* Reads a name, or a path to a YAML file. *SHORT_NAME becomes the file's name without its ending. */
 Node *catalog_read(const char *folder, const char *noun, const char *name, char **short_name, GError **error);
 
+/* Refuses a NAME that a new file of the user's could not have, as one that is taken. */
+gboolean catalog_check_new_name(const char *folder, const char *noun, const char *name, GError **error);
+
+/* Writes such a file, and returns its path. */
+char *catalog_save(const char *folder, const char *noun, const char *name, const Node *definition, GError **error);
+
 /* Appends the item called NAME to ITEMS; a scenario with parameters makes several. */
 gboolean catalog_add(const ItemKind *kind, const char *name, GPtrArray *items, GError **error);
 

@@ -96,6 +96,25 @@ static gboolean fit_variants(Plan *plan, Cost cost)
     return !plan->energy.on && plan->observations < full;
 }
 
+/* Many short blocks tell more of the noise than a few long ones. They are later shared among the remedies. */
+static void fit_survey(Plan *plan, Cost cost)
+{
+    const Method *defaults = method();
+    gboolean is_command = scenario_is_command(plan->scenarios->pdata[0]);
+    double start = MAX(cost.start - (is_command ? cost.operation : 0), 0); /* only its first block has an untimed run */
+    plan->sessions = 1;
+    if (!plan->observations)
+        plan->observations =
+            whole_within((plan->time_limit / defaults->survey.blocks - start) / cost.operation,
+                         is_command ? 1 : defaults->fit.least_observations + 1, defaults->survey.observations);
+    if (!plan->executions)
+        plan->executions = whole_within(plan->time_limit / (start + plan->observations * cost.operation),
+                                        defaults->least_blocks + 1, 100 * defaults->survey.blocks);
+    Condition *condition = plan->conditions->pdata[0];
+    if (plan->warmup < 0)
+        condition->warmup = MIN(condition->warmup, plan->observations / 4);
+}
+
 static void fit_energy(Plan *plan)
 {
     if (!plan->executions && !plan->sessions && !plan->observations && plan_has_only_commands(plan))
@@ -132,6 +151,10 @@ static char *describe_pace(const Plan *plan, Cost cost)
 void plan_fit(Plan *plan, const Cost *costs)
 {
     Cost cost = mean_cost(plan, costs);
+    if (plan_surveys(plan)) {
+        fit_survey(plan, cost);
+        return;
+    }
     if (plan->energy.on && !plan_compares(plan))
         fit_energy(plan);
     gboolean cut = plan_compares(plan) ? fit_variants(plan, cost) : fit_grid(plan, cost);

@@ -38,9 +38,19 @@ static const Field fit_fields[] = {
     {0},
 };
 
+static const Field survey_fields[] = {
+    {"blocks", FIELD_INT, AT(survey.blocks), .min = 10, .max = 1000},
+    {"observations", FIELD_INT, AT(survey.observations), .min = 1, .max = 1000},
+    {"least_rounds", FIELD_INT, AT(survey.least_rounds), .min = 5, .max = 1000},
+    {"least_gain", FIELD_SHARE, AT(survey.least_gain), .max = 1},
+    {"most_slowdown", FIELD_SHARE, AT(survey.most_slowdown), .max = 10},
+    {0},
+};
+
 static const Field method_fields[] = {
     {"claims", FIELD_GROUP, .fields = claim_fields},
     {"fit", FIELD_GROUP, .fields = fit_fields},
+    {"why", FIELD_GROUP, .fields = survey_fields},
     {"context", .type = FIELD_OTHER},
     {"condition", .type = FIELD_OTHER},
     {"preset", .type = FIELD_OTHER},
@@ -84,4 +94,13 @@ void method_defaults(const char *key, const Node *layers[2])
 {
     for (int i = 0; i < 2; i++)
         layers[i] = node_get(files[i], key);
+}
+
+double method_compare_number(const char *key)
+{
+    double number = 0;
+    for (int i = 0; i < 2; i++)
+        if (node_text(node_get(files[i], "compare"), key))
+            parse_seconds(node_text(node_get(files[i], "compare"), key), &number);
+    return number;
 }

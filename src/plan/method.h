@@ -20,12 +20,19 @@ typedef struct {
         double stretch;
         double variant_time;
     } fit;
+    struct {
+        int blocks, observations, least_rounds;
+        double least_gain, most_slowdown;
+    } survey;
 } Method;
 
 /* Call once, before any thread starts. */
 gboolean method_load(GError **error);
 
 const Method *method(void);
+
+/* The default of a comparison's KEY, which is a count or a duration. */
+double method_compare_number(const char *key);
 
 /* The layers of defaults under KEY, the user's last; either may be NULL. */
 void method_defaults(const char *key, const Node *layers[2]);

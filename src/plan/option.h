@@ -10,6 +10,7 @@ enum {
     FOR_CLAIM = 1 << 3,
     FOR_VIEW = 1 << 4,
     FOR_LIST = 1 << 5,
+    FOR_WHY = 1 << 6,
     MEASURES = FOR_RUN | FOR_COMPARE,
 };
 

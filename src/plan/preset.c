@@ -1,6 +1,5 @@
 #include "plan/preset.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "base/each.h"
@@ -157,8 +156,6 @@ static Node *saved_item(const ItemKind *kind, const Item *item)
 
 char *plan_save_preset(const Plan *plan, const char *name, GError **error)
 {
-    g_autofree char *folder = path_of_user_conf("presets");
-    g_autofree char *path = g_strdup_printf("%s/%s.yaml", folder, name);
     g_autoptr(Node) preset = schema_write(plan_fields, plan);
     node_remove(preset, NAMES("name", "folder"));
     for (size_t i = 0; item_kinds[i]; i++) {
@@ -166,14 +163,5 @@ char *plan_save_preset(const Plan *plan, const char *name, GError **error)
         FOR_EACH (Item, item, plan_items(plan, item_kinds[i]))
             node_add(list, NULL, saved_item(item_kinds[i], item));
     }
-    g_autofree char *text = node_emit(preset);
-    if (!*name || *name == '.' || strpbrk(name, "/,"))
-        fail_input(error, "a preset's name cannot be empty, start with a dot, or hold / or ,");
-    else if (catalog_has("presets", name))
-        fail_input(error, "there is already a preset called '%s'", name);
-    else if (g_mkdir_with_parents(folder, 0777) != 0)
-        fail_at(error, folder, 0, "%s", g_strerror(errno));
-    else if (g_file_set_contents(path, text, -1, error))
-        return g_steal_pointer(&path);
-    return NULL;
+    return catalog_save("presets", "preset", name, preset, error);
 }

@@ -19,6 +19,9 @@ typedef struct {
 /* The list ends with a NULL name. */
 extern const Option request_options[];
 
+/* The first with that NAME, which must be there. */
+const Option *request_option(const char *name);
+
 Request *request_new(gboolean compares);
 void request_free(Request *request);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Request, request_free)

@@ -5,16 +5,16 @@
 // clang-format off
 const Option request_options[] = {
     {"preset", "NAME|FILE", MEASURES, TO_TEXT, AT(preset), .help = "the preset to start from"},
-    {"context", "A,B", MEASURES, TO_LIST, AT(contexts), .help = "where to measure"},
+    {"context", "A,B", MEASURES | FOR_WHY, TO_LIST, AT(contexts), .help = "where to measure"},
     {"condition", "A,B", MEASURES, TO_LIST, AT(conditions), .help = "the gate, warm-up and pauses to measure under"},
     {"scenario", "A,B", MEASURES, TO_NAMED, .help = "what to measure"},
-    {"python", "FILE", MEASURES, TO_PYTHON, .help = "measure a Python file's run() function"},
-    {"threads", "1,2", MEASURES, TO_LIST, AT(threads), .help = "thread counts"},
+    {"python", "FILE", MEASURES | FOR_WHY, TO_PYTHON, .help = "measure a Python file's run() function"},
+    {"threads", "1,2", MEASURES | FOR_WHY, TO_LIST, AT(threads), .help = "thread counts"},
     {"executions", "N", FOR_RUN, TO_PLAN, .help = "repeats of the whole grid"},
     {"sessions", "N", FOR_RUN, TO_PLAN, .help = "blocks of each scenario in an execution"},
     {"observations", "N", MEASURES, TO_PLAN, .help = "accepted observations in a block"},
     {"warmup", "N", MEASURES, TO_PLAN, .help = "observations to leave out of each block; for compared commands or with --energy, untimed runs"},
-    {"seed", "N", MEASURES, TO_PLAN, .help = "the seed of inputs and of the order of running"},
+    {"seed", "N", MEASURES | FOR_WHY, TO_PLAN, .help = "the seed of inputs and of the order of running"},
     {"spread", "DURATION", FOR_RUN, TO_PLAN, .help = "space the executions out over this time, such as 2h"},
     {"energy", NULL, MEASURES, TO_PLAN, .help = "meter energy through RAPL", .key = "energy.measure"},
     {"idle", "SECONDS", MEASURES, TO_PLAN, .help = "how long to measure idle power before each block", .key = "energy.idle"},
@@ -23,23 +23,32 @@ const Option request_options[] = {
     {"margin", "PERCENT", FOR_COMPARE, TO_MARGIN, .help = "the least difference that matters (1%); with --fixed, also a time such as 50us"},
     {"precision", "PERCENT", FOR_COMPARE, TO_PLAN, .help = "go on until the interval is this near its estimate", .key = "compare.precision"},
     {"max-time", "DURATION", FOR_COMPARE, TO_PLAN, .help = "a hard cap on the time spent measuring; with --resume, how much longer to go on", .key = "compare.max_time"},
+    {"max-time", "DURATION", FOR_WHY, TO_PLAN, .help = "how long to measure (30s)", .key = "time_limit"},
     {"require", "CLAIM", FOR_COMPARE, TO_PLAN, .help = "faster, not-slower or equivalent: exit with 3 if it is refuted, and 4 if undecided", .key = "compare.require"},
     {"rule", "RULE", FOR_COMPARE, TO_PLAN, .help = "how a scenario's process is summarised (mean-10)", .key = "compare.rule"},
     {"watch", "FILE", FOR_COMPARE, TO_PLAN, .help = "a file whose hash must not change", .key = "compare.inputs"},
     {"same-output", NULL, FOR_COMPARE, TO_PLAN, .help = "fail if the variants' outputs differ", .key = "compare.same_output"},
     {"name", "NAME", MEASURES, TO_SCENARIOS, .help = "a name, once for each command"},
-    {"dir", "FOLDER", MEASURES, TO_SCENARIOS, .help = "where to run; like those below, once for all or once for each"},
-    {"interpreter", "PYTHON", MEASURES, TO_SCENARIOS, .help = "the Python to use"},
-    {"env", "NAME=VALUE", MEASURES, TO_SCENARIOS, .help = "set a variable; B:NAME=VALUE is for the second alone"},
-    {"build", "COMMAND", MEASURES, TO_SCENARIOS, .help = "run once, untimed, before anything is measured"},
-    {"setup", "COMMAND", MEASURES, TO_SCENARIOS, .help = "run, untimed, before each block"},
-    {"prepare", "COMMAND", MEASURES, TO_SCENARIOS, .help = "run, untimed, before each observation"},
-    {"cleanup", "COMMAND", MEASURES, TO_SCENARIOS, .help = "run, untimed, after each block"},
-    {"timeout", "SECONDS", MEASURES, TO_SCENARIOS, .help = "the longest that one observation may take"},
-    {"input", "FILE", MEASURES, TO_SCENARIOS, .help = "a command's standard input, which must not change"},
+    {"dir", "FOLDER", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "where to run; like those below, once for all or once for each"},
+    {"interpreter", "PYTHON", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "the Python to use"},
+    {"env", "NAME=VALUE", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "set a variable; B:NAME=VALUE is for the second alone"},
+    {"build", "COMMAND", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "run once, untimed, before anything is measured"},
+    {"setup", "COMMAND", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "run, untimed, before each block"},
+    {"prepare", "COMMAND", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "run, untimed, before each observation"},
+    {"cleanup", "COMMAND", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "run, untimed, after each block"},
+    {"timeout", "SECONDS", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "the longest that one observation may take"},
+    {"input", "FILE", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "a command's standard input, which must not change"},
     {"output", "FILE", MEASURES, TO_SCENARIOS, .help = "a file that it writes, to size and to hash"},
-    {"stdout", "drain|discard", MEASURES, TO_SCENARIOS, .help = "read a command's output while it is timed (drain), or send it to /dev/null"},
-    {"record", "DIR", MEASURES, TO_TEXT, AT(record), .help = "where to write the record", .letter = 'o'},
+    {"stdout", "drain|discard", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "read a command's output while it is timed (drain), or send it to /dev/null"},
+    {"record", "DIR", MEASURES | FOR_WHY, TO_TEXT, AT(record), .help = "where to write the record", .letter = 'o'},
     {0},
 };
 // clang-format on
+
+const Option *request_option(const char *name)
+{
+    const Option *option = request_options;
+    while (!g_str_equal(option->name, name))
+        option++;
+    return option;
+}

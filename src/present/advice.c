@@ -51,16 +51,19 @@ static void advise_other_condition(GString *advice, const Estimates *estimates, 
     }
 }
 
+char *wording_comparison(const char *variant, const char *rival, double difference)
+{
+    return g_strdup_printf("noisefloor compare %s %s --margin %s", text_or(variant, "'OLD COMMAND'"),
+                           text_or(rival, "'NEW COMMAND'"), format_percent(MIN(difference / 2, 0.5)).s);
+}
+
 static void advise_comparison(GString *advice, const Series *series, double threshold)
 {
-    const Node *defaults[2];
-    method_defaults("compare", defaults);
-    const char *budget = text_or(node_text(defaults[1], "budget"), node_text(defaults[0], "budget"));
+    g_autofree char *command = wording_comparison(series->variant, series->rival, threshold);
     text_list_add(advice, "\n",
                   "Run the two variants in pairs, which cancels this noise and takes up to about %s unless they are "
-                  "slow: noisefloor compare %s %s --margin %s",
-                  budget, text_or(series->variant, "'OLD COMMAND'"), text_or(series->rival, "'NEW COMMAND'"),
-                  format_percent(MIN(threshold / 2, 0.5)).s);
+                  "slow: %s",
+                  format_seconds(method_compare_number("budget")).s, command);
 }
 
 static void advise_more(GString *advice, const Analysis *analysis, const Verdict *verdict)
@@ -105,7 +108,8 @@ char *wording_advice(const Analysis *analysis, const Verdict *verdict, const Stu
     Facts facts = facts_of(estimates->series);
     if (facts.attempts[STATUS_DEFERRED] > 0 && facts.attempts[STATUS_ACCEPTED] == 0)
         text_list_add(advice, "\n",
-                      "The gate deferred every attempt. Close other programs, or use --condition reference.");
+                      "The gate deferred every attempt. `noisefloor why` names the busy programs, and --condition "
+                      "reference measures in spite of them.");
     if (verdict->missed & MISS_CLOCK)
         text_list_add(advice, "\n", "Give each observation more work, so that it spans many steps of the clock.");
     if (verdict->missed & MISS_RATE) {

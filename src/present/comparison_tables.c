@@ -10,13 +10,6 @@
 #include "report/document.h"
 #include "stats/summary.h"
 
-static Table *table_with(const char *title, const TableColumn *columns)
-{
-    Table *table = table_new(title);
-    table_add_columns(table, columns);
-    return table;
-}
-
 /* A number that must not be seen, as there is no verdict or the design has no such number. */
 static double shown_if(gboolean shown, double number)
 {

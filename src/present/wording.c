@@ -50,7 +50,7 @@ char *wording_summary(const Analysis *analysis, const Verdict *verdict)
                         analysis->estimates->pieces ? "Within one run, stretches" : "Identical runs",
                         format_percent(verdict->threshold).s, format_share(verdict->rate).s);
     if (verdict->support == SUPPORT_STRONG)
-        g_string_append(text, "A difference that large can be claimed plainly, for this context.");
+        g_string_append(text, "If you do measure a difference that large, noise is unlikely to be its cause.");
     else if (verdict->support == SUPPORT_CAUTIOUS)
         g_string_append(text, has_few_blocks(analysis)
                                   ? "With so few blocks that is rough: measure more, or compare in pairs."
@@ -69,8 +69,9 @@ char *wording_claim(const Analysis *analysis, const Verdict *verdict, const char
     const char *repeats = analysis->estimates->pieces ? "stretches within one run" : "repeats of the same thing";
     switch (verdict->support) {
     case SUPPORT_STRONG:
-        return g_strdup_printf("%s has strong support in this context: %s differed by more in only %s of comparisons.",
-                               subject, repeats, rate.s);
+        return g_strdup_printf(
+            "%s is well clear of this context's noise (strong): %s differed by more in only %s of comparisons.",
+            subject, repeats, rate.s);
     case SUPPORT_CONDITIONAL:
         return g_strdup_printf("%s has conditional support: %s differed by more in %s of comparisons. It is short of "
                                "strong because %s.",
@@ -132,7 +133,8 @@ char *wording_caveat(const Analysis *analysis, const Verdict *verdict)
         "q is a diagnostic of this record, not a p-value or the chance that the claim is false.";
     if (verdict->support != SUPPORT_STRONG)
         return g_strdup(always);
-    return g_strdup_printf("%s This describes the time span measured: a disturbance of fewer than 3 blocks in %zu may "
+    return g_strdup_printf("%s Strong rates the measurement, and is no evidence that anything changed. It describes "
+                           "the time span measured: a disturbance of fewer than 3 blocks in %zu may "
                            "have been missed.",
                            always, analysis->blocks);
 }

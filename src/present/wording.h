@@ -19,6 +19,9 @@ char *wording_caveat(const Analysis *analysis, const Verdict *verdict);
  */
 char *wording_advice(const Analysis *analysis, const Verdict *verdict, const Study *study);
 
+/* The command that would settle a DIFFERENCE between a series' VARIANT and its RIVAL. */
+char *wording_comparison(const char *variant, const char *rival, double difference);
+
 /* "5 runs after 1 warm-up: 1.2 J +/- ...". NULL if the series has no energy. */
 char *wording_energy(const Series *series);
 

@@ -1,8 +1,12 @@
 #include "present/worked.h"
 
+#include "base/paths.h"
+#include "compare/comparison.h"
 #include "model/facts.h"
 #include "plan/method.h"
+#include "present/comparison_figures.h"
 #include "present/wording.h"
+#include "record/reader.h"
 
 typedef struct {
     const Subject *subject;
@@ -65,7 +69,9 @@ static Figure *the_record(const Working *working)
     if (!isnan(working->series->target))
         say(working, accepted >= working->series->target ? ": all %s that were planned" : ", of %s planned",
             format_count(working->series->target).s);
-    say(working, ". A block is one process. The gate, which waits out other programs, deferred %s.\n",
+    say(working,
+        ". A block is one process, and an execution is a few blocks in a row, as one run of a benchmark "
+        "script would make. The gate, which waits out other programs, deferred %s.\n",
         format_counted(facts->attempts[STATUS_DEFERRED], "attempt").s);
     if (facts->hashed == 1)
         say(working, "Only one output was hashed, which cannot show that the work was the same each time.");
@@ -97,8 +103,10 @@ static Figure *the_phase(const Working *working)
             format_count((double)working->analysis->summary.n).s, format_count((double)ragged_total(all)).s);
     else
         say(working, "This one keeps all %s.", format_count((double)ragged_total(all)).s);
-    say(working, "\nTheir CV is %s; with every observation it is %s.", format_share(working->analysis->summary.cv).s,
-        format_share(summary_cv(all->values, ragged_total(all))).s);
+    say(working,
+        "\nTheir CV, which is their standard deviation as a share of their mean, is %s; with every observation it is "
+        "%s.",
+        format_share(working->analysis->summary.cv).s, format_share(summary_cv(all->values, ragged_total(all))).s);
     return figure;
 }
 
@@ -208,11 +216,15 @@ static Figure *enough_observations(const Working *working)
     figure_bar(figure, "in one execution (n_obs)", "", analysis->n_obs);
     figure_bar(figure, "needed (n_req)", "", working->verdict.n_req);
     say(working,
-        "At a CV of %s, detecting %s takes n_req = %s a side. One execution has n_obs = %s, which detects differences "
-        "down to mdd = %s.\nBoth assume independent observations. Without that, it takes the average of %s a side.",
-        format_share(analysis->summary.cv).s, working->threshold.s,
-        format_counted(working->verdict.n_req, "observation").s, format_count(analysis->n_obs).s,
-        format_share(analysis->mdd).s, format_counted(working->verdict.blocks_req, "block").s);
+        "At a CV of %s, a textbook test needs n_req = %s a side to detect %s. One execution has n_obs = %s, so the "
+        "minimum difference that the test detects is mdd = %s.\n",
+        format_share(analysis->summary.cv).s, format_counted(working->verdict.n_req, "observation").s,
+        working->threshold.s, format_count(analysis->n_obs).s, format_share(analysis->mdd).s);
+    say(working, "That test takes observations to be independent, and they seldom are.");
+    if (!isnan(analysis->noise_floor))
+        say(working, " So the answer is the noise floor of %s, not mdd.", format_share(analysis->noise_floor).s);
+    say(working, " To detect %s from separate runs, average %s a side.", working->threshold.s,
+        format_counted(working->verdict.blocks_req, "block").s);
     return figure;
 }
 
@@ -232,9 +244,41 @@ static Figure *the_label(const Working *working)
     g_autofree char *claim = wording_claim(working->analysis, &working->verdict, subject);
     g_autofree char *caveat = wording_caveat(working->analysis, &working->verdict);
     g_autofree char *advice = wording_advice(working->analysis, &working->verdict, working->subject->study);
-    g_autofree char *evidence = wording_evidence(working->analysis, &working->verdict);
-    say(working, "%s\n%s%s\n%s %s", claim, advice, *advice ? "\n" : "", evidence, caveat);
+    advice[strcspn(advice, "\n")] = '\0';
+    say(working, "%s\n%s%s%s\n`noisefloor claim` words it in full.", claim, advice, *advice ? "\n" : "", caveat);
     return figure;
+}
+
+static Record *open_bundled(const char *name)
+{
+    g_autofree char *folder = path_of_conf(name);
+    g_autoptr(Record) record = record_open(folder, NULL);
+    return record && record_update(record, NULL) ? g_steal_pointer(&record) : NULL;
+}
+
+static Figure *the_cure(const Working *working)
+{
+    g_autoptr(Record) apart = open_bundled("example");
+    g_autoptr(Record) paired = open_bundled("example-pairs");
+    say(working, "Run both versions in turn, many times, so that slow spells fall on both.");
+    Figure *figure = NULL;
+    if (apart && paired) {
+        g_autoptr(Analysis) analysis = analysis_new(apart->study->series->pdata[0], LENS_DEFAULT);
+        g_autoptr(Comparison) comparison = comparison_of_record(paired);
+        const Pair *pair = comparison->pairs->pdata[0];
+        figure = comparison_narrowing(comparison, pair);
+        say(working,
+            " Above, PyTorch inference was compared with itself that way, on a busy machine where separate runs "
+            "had a floor of %s. After %s, in %s, the difference lay between %s and %s; and the interval goes on "
+            "narrowing.",
+            format_share(analysis->noise_floor).s, format_counted(pair->differences->len, "pair").s,
+            format_seconds(pair->rounds->seconds).s, format_value(UNIT_CHANGE, pair->primary.low).s,
+            format_value(UNIT_CHANGE, pair->primary.high).s);
+    }
+    g_autofree char *command =
+        wording_comparison(working->series->variant, working->series->rival, working->verdict.threshold);
+    say(working, "\nFor this claim: %s", command);
+    return figure ? figure : bars("", UNIT_PLAIN);
 }
 
 static const struct {
@@ -251,7 +295,8 @@ static const struct {
     {"The exact rate", the_exact_rate, TRUE},
     {"What ignoring blocks would have said", ignoring_blocks, TRUE},
     {"Are there enough observations?", enough_observations, TRUE},
-    {"The label and the sentence", the_label, FALSE},
+    [WORKED_LABEL_STEP] = {"The label and the sentence", the_label, FALSE},
+    {"The cure: run in pairs", the_cure, FALSE},
 };
 
 const char *worked_title(int index)

@@ -3,13 +3,13 @@
 
 #include "present/figures.h"
 
-enum { WORKED_STEPS = 10, WORKED_DRAWING_STEP = 5 };
+enum { WORKED_STEPS = 11, WORKED_DRAWING_STEP = 5, WORKED_LABEL_STEP = 9 };
 
 typedef struct {
     Lens lens; /* with its metric and rule settled */
     char *text;
     Figure *figure;  /* may be empty */
-    Support support; /* that the last step ends on */
+    Support support; /* that the steps lead to */
 } Step;
 
 const char *worked_title(int index);

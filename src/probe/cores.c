@@ -160,6 +160,44 @@ void cores_keep_fastest(cpu_set_t *cpus, int count)
     }
 }
 
+static double busy_seconds(const char *stat, int cpu)
+{
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(cpu, &one);
+    CpuTimes own;
+    CpuTimes system;
+    probe_parse_cpu_times(stat, &one, &own, &system);
+    return own.busy;
+}
+
+cpu_set_t cores_to_try(const cpu_set_t *cpus)
+{
+    enum { FEW = 3, LOOK_US = 200000 };
+    if (CPU_COUNT(cpus) <= FEW)
+        return *cpus;
+    g_autoptr(Cores) cores = cores_read();
+    g_autofree char *before = probe_text("/proc/stat");
+    g_usleep(LOOK_US);
+    g_autofree char *after = probe_text("/proc/stat");
+    double busy[CPU_SETSIZE];
+    for (int cpu = 0; cpu < cores->count; cpu++)
+        busy[cpu] = busy_seconds(after, cpu) - busy_seconds(before, cpu);
+    cpu_set_t chosen;
+    CPU_ZERO(&chosen);
+    for (int cpu = 0; cpu < cores->count; cpu++) {
+        gboolean best = CPU_ISSET(cpu, cpus);
+        for (int other = 0; best && other < cores->count; other++) {
+            gboolean alike = fabs(cores->speeds[other] - cores->speeds[cpu]) < (1 - ALIKE) / 2;
+            gboolean quieter = busy[other] < busy[cpu] - 1e-6 || (busy[other] < busy[cpu] + 1e-6 && other > cpu);
+            best = !(CPU_ISSET(other, cpus) && alike && quieter);
+        }
+        if (best)
+            CPU_SET(cpu, &chosen);
+    }
+    return chosen;
+}
+
 /* From a paragraph of cpuinfo, or all of it; NULL if that names nothing. */
 static char *core_name(const char *text)
 {

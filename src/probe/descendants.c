@@ -66,12 +66,9 @@ static void add_listed_children(GArray *processes, pid_t parent, const GArray *l
 static GArray *read_parentages(void)
 {
     GArray *parentages = g_array_new(FALSE, FALSE, sizeof(Parentage));
-    g_autofree char *folder = probe_path("/proc");
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        pid_t process = (pid_t)strtol(name, NULL, 10);
-        if (process <= 0)
-            continue;
+    g_autoptr(GArray) processes = probe_processes();
+    for (guint i = 0; i < processes->len; i++) {
+        pid_t process = g_array_index(processes, pid_t, i);
         Parentage parentage = {process, probe_process_times(process).parent};
         g_array_append_val(parentages, parentage);
     }

@@ -134,6 +134,22 @@ Node *machine_facts(gboolean with_libraries)
     return facts;
 }
 
+Node *machine_settings(void)
+{
+    static const char *const files[][2] = {
+        {"no_turbo", "intel_pstate/no_turbo"}, {"boost", "cpufreq/boost"}, {"smt", "smt/active"}};
+    Node *settings = node_new(NODE_MAP);
+    g_autofree char *governor = first_governor();
+    if (governor)
+        add_fact(settings, "governor", governor);
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        g_autofree char *value = probe_text("/sys/devices/system/cpu/%s", files[i][1]);
+        if (value)
+            add_fact(settings, files[i][0], value);
+    }
+    return settings;
+}
+
 char *machine_facts_line(const Node *facts)
 {
     GString *line = g_string_new(NULL);

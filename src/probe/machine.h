@@ -6,6 +6,9 @@
 /* Facts by name, for the manifest and for people. WITH_LIBRARIES asks the native worker about its BLAS too. */
 Node *machine_facts(gboolean with_libraries);
 
+/* The settings that bear on noise and that this machine shows, by name: governor, no_turbo, boost and smt. */
+Node *machine_settings(void);
+
 /* "cpu: ...; kernel: ...". */
 char *machine_facts_line(const Node *facts);
 

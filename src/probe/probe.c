@@ -136,13 +136,24 @@ void probe_parse_cpu_times(const char *stat, const cpu_set_t *cpus, CpuTimes *ou
 
 ProcessTimes probe_process_times(pid_t process)
 {
-    enum { STATE = 3, PARENT = 4, MINOR_FAULTS = 10, MAJOR_FAULTS = 12, USER = 14, CHILDREN_SYSTEM = 17, RSS = 24 };
+    enum {
+        STATE = 3,
+        PARENT = 4,
+        MINOR_FAULTS = 10,
+        MAJOR_FAULTS = 12,
+        USER = 14,
+        CHILDREN_SYSTEM = 17,
+        RSS = 24,
+        LAST_CPU = 39
+    };
     g_autofree char *stat = probe_text("/proc/%d/stat", process);
     const char *at = stat ? strrchr(stat, ')') : NULL;
-    if (!at)
-        return (ProcessTimes){0, NAN, NAN, 0};
+    const char *name = at ? strchr(stat, '(') : NULL;
+    if (!name || name > at)
+        return (ProcessTimes){.page_faults = NAN, .rss_kb = NAN};
     ProcessTimes times = {0};
-    for (int field = STATE; field <= RSS && (at = strchr(at + 1, ' ')); field++) {
+    g_strlcpy(times.name, name + 1, MIN((size_t)(at - name), sizeof times.name));
+    for (int field = STATE; field <= LAST_CPU && (at = strchr(at + 1, ' ')); field++) {
         double value = (double)strtoll(at, NULL, 10);
         if (field == PARENT)
             times.parent = (pid_t)value;
@@ -152,8 +163,23 @@ ProcessTimes probe_process_times(pid_t process)
             times.cpu += value * tick();
         else if (field == RSS)
             times.rss_kb = value * (double)sysconf(_SC_PAGESIZE) / 1024;
+        else if (field == LAST_CPU)
+            times.last_cpu = (int)value;
     }
     return times;
+}
+
+GArray *probe_processes(void)
+{
+    GArray *processes = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    g_autofree char *folder = probe_path("/proc");
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        pid_t process = (pid_t)strtol(name, NULL, 10);
+        if (process > 0)
+            g_array_append_val(processes, process);
+    }
+    return processes;
 }
 
 double probe_queued(pid_t process)
@@ -174,6 +200,7 @@ ProcessCounters probe_process_counters(pid_t process)
         probe_field_number(status, "voluntary_ctxt_switches") +
             probe_field_number(status, "nonvoluntary_ctxt_switches"),
         probe_field_number(io, "read_bytes") + probe_field_number(io, "write_bytes"),
+        probe_queued(process),
     };
 }
 

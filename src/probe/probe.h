@@ -29,15 +29,20 @@ typedef struct {
     double cpu; /* seconds, with those of reaped children */
     double page_faults, rss_kb;
     pid_t parent;
+    int last_cpu;
+    char name[16]; /* of its program, and never its arguments */
 } ProcessTimes;
 
 ProcessTimes probe_process_times(pid_t process);
+
+/* The pid_t of every process that can be seen. */
+GArray *probe_processes(void);
 
 /* Seconds that its main thread has waited for a CPU. */
 double probe_queued(pid_t process);
 
 typedef struct {
-    double page_faults, rss_kb, peak_rss_kb, context_switches, io_bytes;
+    double page_faults, rss_kb, peak_rss_kb, context_switches, io_bytes, queued;
 } ProcessCounters;
 
 ProcessCounters probe_process_counters(pid_t process);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "record/format_1.h"
 
 static void begin_pass(Progress *progress, int pass, double time)
@@ -13,11 +14,27 @@ static void begin_pass(Progress *progress, int pass, double time)
     progress->blocks_this_pass = progress->blocks_started = progress->blocks_reported = 0;
 }
 
+static void take_rival(Progress *progress, Row row, double time)
+{
+    const char *name = text_intern(row_text(row, EVENT_SUBJECT));
+    double seconds = 0;
+    if (!parse_number(row_text(row, EVENT_VALUE), &seconds))
+        return;
+    Rival *rival = g_hash_table_lookup(progress->rivals, name);
+    if (!rival) {
+        rival = g_new0(Rival, 1);
+        g_hash_table_insert(progress->rivals, (char *)name, rival);
+    }
+    *rival = (Rival){name, rival->seconds + seconds, time, seconds};
+}
+
 /* A note of a kind that is not known is ignored, as a column is. */
-static void take_note(const Record *record, Progress *progress, Row row)
+static void take_note(const Record *record, Progress *progress, Row row, double time)
 {
     int kind = text_index(row_text(row, EVENT_KIND), note_kind_names);
-    if (kind >= 0)
+    if (kind == NOTE_BUSY)
+        take_rival(progress, row, time);
+    else if (kind >= 0)
         notes_add(progress->notes, note_new(kind, row_text(row, EVENT_SUBJECT), row_text(row, EVENT_VALUE)));
     else if (record->format == 1)
         format_1_add_note(progress->notes, row_text(row, EVENT_DETAIL));
@@ -62,7 +79,7 @@ gboolean read_event(Record *record, Row row, GError **error)
         progress->blocks_reported = blocks;
     }
     if (event == EVENT_NOTE)
-        take_note(record, progress, row);
+        take_note(record, progress, row, time);
     else
         take_state(record, progress, event, row);
     return TRUE;

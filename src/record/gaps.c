@@ -51,17 +51,18 @@ static Gaps count_gaps(const Record *record)
     return gaps;
 }
 
-/* A grid's plan tells how many blocks there should be. A comparison may end early, so only its ending does. */
+/* A grid's plan tells how many blocks there should be. A comparison or a survey may end early, so only its ending does.
+ */
 static void note_absent_blocks(Record *record)
 {
-    double planned = plan_compares(record->plan) ? 0 : plan_block_count(record->plan);
+    double planned = plan_compares(record->plan) || plan_surveys(record->plan) ? 0 : plan_block_count(record->plan);
     for (guint i = 0; i < record->progress->len; i++) {
         const Progress *progress = record_progress(record, i);
         if (progress->state == EVENT_FINISHED && progress->blocks_done < planned)
             study_note(record->study, "%s is missing %s of the %s planned in '%s'.", record->files[FILE_BLOCKS].path,
                        format_count(planned - progress->blocks_done).s, format_counted(planned, "block").s,
                        progress->context->name);
-        else if (plan_compares(record->plan) && progress->blocks_started < progress->blocks_reported)
+        else if (planned == 0 && progress->blocks_started < progress->blocks_reported)
             study_note(record->study, "%s is missing %d of the %s that events.csv counts; was it cut short?",
                        record->files[FILE_BLOCKS].path, progress->blocks_reported - progress->blocks_started,
                        format_counted(progress->blocks_reported, "run").s);

@@ -5,10 +5,11 @@
 #include "base/each.h"
 #include "base/text.h"
 
-const char *const note_kind_names[] = {"hardware", "commit", "changes", "input",   "program",
-                                       "software", "output", "left",    "message", NULL};
-const char *const note_phrases[] = {"hardware",    "commit of", "tracked files of", "SHA-256 of", "program",
-                                    "software of", "output of", "work left by",     "note on",    NULL};
+const char *const note_kind_names[] = {"hardware", "commit", "changes", "input",   "program", "software",
+                                       "output",   "left",   "message", "setting", "busy",    NULL};
+const char *const note_phrases[] = {"hardware", "commit of",   "tracked files of", "SHA-256 of",
+                                    "program",  "software of", "output of",        "work left by",
+                                    "note on",  "setting",     "CPU seconds of",   NULL};
 
 Note note_new(NoteKind kind, const char *subject, const char *value)
 {

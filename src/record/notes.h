@@ -14,6 +14,8 @@ typedef enum {
     NOTE_OUTPUT,   /* (a scenario) the hash of all its output */
     NOTE_LEFT,     /* (a command) the seconds until what it left running ended, or "idle" or "busy" if it did not */
     NOTE_MESSAGE,  /* (a scenario) a sentence for the user */
+    NOTE_SETTING,  /* (a setting of the system) its value */
+    NOTE_BUSY,     /* (another program) the CPU seconds that it used since the last look */
     NOTE_KINDS
 } NoteKind;
 

@@ -67,6 +67,8 @@ static void plan_series(Record *record, guint context_index, const Condition *co
     double blocks = plan->executions * (double)plan->sessions;
     if (plan_compares(plan))
         blocks = plan_round_count(plan) ? (double)plan_round_count(plan) : NAN;
+    if (plan_surveys(plan))
+        blocks = NAN;
     planned->series->target = blocks * plan_observations(plan, scenario);
     g_hash_table_replace(record->planned, planned_key(id.context, id.condition, id.scenario, id.threads), planned);
 }

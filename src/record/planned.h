@@ -20,7 +20,7 @@ void planned_add_all(Record *record);
 Planned *planned_find(const Record *record, const char *context, const char *condition, const char *scenario,
                       int threads);
 
-/* The series of a comparison's VARIANT. */
+/* The series of a comparison's VARIANT, or of a survey's. */
 const Series *planned_variant(const Record *record, const Scenario *variant);
 
 /* The series for a block, by its interned hardware and software. One that does not tell its software, as when it is

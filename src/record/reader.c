@@ -68,7 +68,11 @@ Record *record_open(const char *folder, GError **error)
     if (!read_manifest(record, error) || !record->plan)
         return NULL;
     FOR_EACH (Context, context, record->plan->contexts) {
-        Progress progress = {.context = context, .began = NAN, .latest = NAN, .notes = notes_new()};
+        Progress progress = {.context = context,
+                             .began = NAN,
+                             .latest = NAN,
+                             .notes = notes_new(),
+                             .rivals = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
         g_array_append_val(record->progress, progress);
     }
     for (int i = 0; i < FILE_COUNT; i++) {
@@ -91,6 +95,7 @@ void record_free(Record *record)
     for (guint i = 0; i < record->progress->len; i++) {
         g_free(record_progress(record, i)->detail);
         notes_free(record_progress(record, i)->notes);
+        g_hash_table_unref(record_progress(record, i)->rivals);
     }
     g_array_unref(record->progress);
     g_clear_pointer(&record->unsorted, g_ptr_array_unref);

@@ -1,6 +1,7 @@
 #include "record/record.h"
 
 #include "base/each.h"
+#include "base/text.h"
 #include "model/schedule.h"
 
 void record_tell_notes(Record *record)
@@ -25,11 +26,40 @@ const Progress *record_state(const Record *record)
     return worst;
 }
 
+static int busiest_first(const void *first, const void *second, void *lately)
+{
+    const Rival *a = first;
+    const Rival *b = second;
+    double gap = lately ? b->last_use - a->last_use : b->seconds - a->seconds;
+    return gap != 0 ? (gap > 0) - (gap < 0) : g_strcmp0(a->name, b->name);
+}
+
+char *record_rivals(const Progress *progress, double since)
+{
+    enum { MOST_NAMED = 3 };
+    static const double LEAST_SHARE = 0.1; /* of the busiest one's time */
+    g_autoptr(GList) rivals =
+        g_list_sort_with_data(g_hash_table_get_values(progress->rivals), busiest_first, GINT_TO_POINTER(since > 0));
+    GString *names = g_string_new(NULL);
+    int named = 0;
+    for (const GList *link = rivals; link && named < MOST_NAMED; link = link->next) {
+        const Rival *rival = link->data;
+        if (since > 0 ? rival->last_time < since
+                      : rival->seconds < LEAST_SHARE * ((const Rival *)rivals->data)->seconds)
+            continue;
+        text_list_add(names, ", ", "%s", rival->name);
+        named++;
+    }
+    return g_string_free(names, FALSE);
+}
+
 double record_time_left(const Record *record, const Progress *progress, double now)
 {
     double total = plan_block_count(record->plan);
     if (progress->blocks_this_pass == 0 || total == 0)
         return NAN;
+    if (plan_surveys(record->plan))
+        return MAX(record->plan->time_limit - (now - progress->began), 0);
     double left = MAX(total - progress->blocks_done, 0);
     double by_pace = (progress->latest - progress->began) / progress->blocks_this_pass * left;
     return MAX(by_pace - (now - progress->latest), plan_duration(record->plan, NULL) * left / total);

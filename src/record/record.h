@@ -4,6 +4,13 @@
 #include "model/plan.h"
 #include "record/layout.h"
 
+/* Another program that used the CPUs. */
+typedef struct {
+    const char *name;
+    double seconds;             /* in all */
+    double last_time, last_use; /* of its latest note */
+} Rival;
+
 /* How far one context has come. */
 typedef struct {
     const Context *context;
@@ -17,6 +24,7 @@ typedef struct {
     guint blocks_done, blocks_this_pass;
     int blocks_started, blocks_reported; /* in this pass: by the rows that were read, and by its ending */
     Notes *notes;
+    GHashTable *rivals; /* by interned name */
 } Progress;
 
 /* One of the record's files, while it is followed. */
@@ -56,6 +64,9 @@ void record_tell_notes(Record *record);
 
 /* How the run as a whole stands: the state of the context that is furthest from finished. */
 const Progress *record_state(const Record *record);
+
+/* "ffmpeg, cc1plus": the busiest other programs of the whole run, or only those that were busy SINCE a Unix time. */
+char *record_rivals(const Progress *progress, double since);
 
 /* Seconds that the pass still needs at its pace so far; NaN before that can be told. */
 double record_time_left(const Record *record, const Progress *progress, double now);

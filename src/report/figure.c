@@ -163,6 +163,32 @@ Axes figure_axes(const Figure *figure)
     return axes;
 }
 
+/* The first of 1, 2, 5, 10, 20 and so on, times any power of ten, that fits MOST ticks between LOW and HIGH. */
+static double round_step(double low, double high, int most, Unit unit)
+{
+    static const double factors[] = {2, 2.5, 2};
+    double step = fmax(pow(10, floor(log10((high - low) / most)) - 1), unit == UNIT_COUNT);
+    for (int i = 0; floor(high / step + 1e-9) - ceil(low / step - 1e-9) >= most; i++)
+        step *= factors[i % 3];
+    return step;
+}
+
+GArray *figure_ticks(double low, double high, int most, Unit unit, gboolean logarithmic)
+{
+    GArray *ticks = doubles_new();
+    if (logarithmic) {
+        low = log10(low);
+        high = log10(high);
+    }
+    double step = round_step(low, high, most, logarithmic ? UNIT_COUNT : unit);
+    double first = ceil(low / step - 1e-9);
+    for (int i = 0; i < most && first + i <= high / step + 1e-9; i++) {
+        double value = (first + i) * step + 0.0;
+        g_array_append_vals(ticks, &(double){logarithmic ? pow(10, value) : value}, 1);
+    }
+    return ticks;
+}
+
 void figure_histogram(Figure *figure, const double *values, size_t count, double low, double high, guint bins,
                       const char *const names[2], double split)
 {

@@ -63,6 +63,9 @@ gboolean figure_is_empty(const Figure *figure);
 /* Axes on which one huge value does not flatten the rest. */
 Axes figure_axes(const Figure *figure);
 
+/* Round numbers from LOW to HIGH, as doubles: at most MOST, and with zero if it lies between them. */
+GArray *figure_ticks(double low, double high, int most, Unit unit, gboolean logarithmic);
+
 /* Adds COUNT values as a histogram of BINS from LOW to HIGH; values past HIGH go in the last. Bins from SPLIT up go in
  * a second trace, if it has a name. */
 void figure_histogram(Figure *figure, const double *values, size_t count, double low, double high, guint bins,

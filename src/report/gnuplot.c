@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-enum { MOST_POINTS = 1500, MOST_CATEGORIES = 30, MOST_TRACES = 12, LONGEST_NAME = 36, TICKS = 5 };
+enum { MOST_POINTS = 1500, MOST_CATEGORIES = 30, MOST_TRACES = 12, LONGEST_NAME = 36, TICKS = 7 };
 
 static const char *const colours[] = {"#1f6fb4", "#d9731a", "#2a9457", "#b83a6b", "#7654b0", "#7a6a3a", "#1a9aa8"};
 
@@ -33,19 +33,12 @@ static void add_name(Plot *plot, const char *name)
 /* Ticks at round numbers, labelled in the quantity's own unit. */
 static void add_ticks(Plot *plot, char axis, Unit unit, double low, double high, gboolean logarithmic)
 {
-    double step = pow(10, floor(log10((high - low) / TICKS)));
-    static const double factors[] = {2, 2.5, 2}; /* to 2, 5 and 10 times that power of ten */
-    for (size_t i = 0; i < G_N_ELEMENTS(factors) && (i == 0 || step < (high - low) / TICKS); i++)
-        step *= factors[i];
-    step = fmax(step, unit == UNIT_COUNT);
-    double first = logarithmic ? ceil(log10(low)) : ceil(low / step - 1e-9);
+    g_autoptr(GArray) ticks = figure_ticks(low, high, TICKS, unit, logarithmic);
     g_string_append_printf(plot->script, "set %ctics nomirror scale 0.5 (", axis);
-    for (int i = 0; i < 20; i++) {
-        double value = logarithmic ? pow(10, first + i) : (first + i) * step;
-        if (i > 0 && value > high + (high - low) * 1e-9)
-            break;
+    for (guint i = 0; i < ticks->len; i++) {
+        double value = g_array_index(ticks, double, i);
         g_string_append(plot->script, i ? ", " : "");
-        add_name(plot, unit == UNIT_SHARE && value < 10 ? format_percent(value + 0.0).s : format_value(unit, value).s);
+        add_name(plot, unit == UNIT_SHARE && value < 10 ? format_percent(value).s : format_value(unit, value).s);
         g_string_append_printf(plot->script, " %.12e", value);
     }
     g_string_append(plot->script, ")\n");

@@ -2,8 +2,19 @@
 
 #include "report/document.h"
 
+static json_object *json_of_list(const char *text)
+{
+    json_object *list = json_object_new_array();
+    g_auto(GStrv) items = g_strsplit(text ? text : "", ", ", -1);
+    for (char **item = items; *item; item++)
+        json_object_array_add(list, json_object_new_string(*item));
+    return list;
+}
+
 static json_object *json_of_cell(const Cell *cell, unsigned traits)
 {
+    if (traits & TRAIT_LIST)
+        return json_of_list(cell->text);
     if (cell->text)
         return json_object_new_string(cell->text);
     if (isnan(cell->number))

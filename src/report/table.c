@@ -13,6 +13,13 @@ Table *table_new(const char *title)
     return table;
 }
 
+Table *table_with(const char *title, const TableColumn *columns)
+{
+    Table *table = table_new(title);
+    table_add_columns(table, columns);
+    return table;
+}
+
 void table_free(Table *table)
 {
     if (!table)

@@ -9,6 +9,7 @@ typedef enum {
     TRAIT_SHARED = 1 << 2, /* for people, it moves above the table if every row has the same */
     TRAIT_FLAG = 1 << 3,   /* yes or no */
     TRAIT_DATA = 1 << 4,   /* for programs only */
+    TRAIT_LIST = 1 << 5,   /* text whose items ", " divides; in JSON, a list */
 } Trait;
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
 } Table;
 
 Table *table_new(const char *title);
+Table *table_with(const char *title, const TableColumn *columns);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 

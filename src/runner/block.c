@@ -16,6 +16,7 @@ typedef struct {
     BlockReport report;
     Block *measured;
     ErrorCode trouble;
+    char *others;   /* the programs that last kept the gate shut */
     double started; /* on connection_clock */
 } Measuring;
 
@@ -108,12 +109,17 @@ static gboolean pass_gate(Measuring *block, Attempt *attempt, int *deferrals)
         deferred.values[COLUMN_BACKOFF] = round(backoff * 1e4) / 1e4;
         write_attempt(block, &deferred, NULL, NULL);
         ++*deferrals;
-        if (*deferrals >= condition->most_deferrals || left <= 0) {
+        gboolean gives_up = *deferrals >= condition->most_deferrals || left <= 0;
+        g_autofree char *others = gives_up || busy_is_rested(runner->busy) ? runner_look_at_others(runner) : NULL;
+        if (others && *others)
+            text_take(&block->others, g_steal_pointer(&others));
+        if (gives_up) {
             block->trouble = ERROR_BUSY;
             return end_with(block, OUTCOME_SHORT,
-                            g_strdup_printf("the gate stayed shut for %s (%s; others' load %s)",
+                            g_strdup_printf("the gate stayed shut for %s (%s; others' load %s%s%s)",
                                             format_seconds(condition->retry_limit - left).s,
-                                            format_counted(*deferrals, "deferral").s, format_share(load.others).s));
+                                            format_counted(*deferrals, "deferral").s, format_share(load.others).s,
+                                            block->others ? ", from " : "", text_or(block->others, "")));
         }
         if (!runner_rest(runner, backoff, condition->gate.window))
             return interrupt(block);
@@ -205,7 +211,8 @@ static gboolean get_ready(Measuring *block)
 {
     Runner *runner = block->runner;
     Worker *worker = block->worker;
-    int untimed = scenario_is_command(block->scenario) && !block->job->worker;
+    gboolean hashed_before = block->job->worker || (plan_surveys(runner->plan) && block->key.execution > 1);
+    int untimed = scenario_is_command(block->scenario) && !hashed_before;
     if (runner->meter)
         untimed = runner->plan->energy.warmup;
     g_autoptr(GError) error = NULL;
@@ -330,5 +337,6 @@ BlockResult block_measure(Runner *runner, const BlockJob *job)
         !runner_must_stop(runner))
         end_with(&block, OUTCOME_FAILED, g_strdup(error->message));
     report_end(&block, throttled);
+    g_free(block.others);
     return (BlockResult){block.measured, block.trouble};
 }

@@ -3,6 +3,7 @@
 #include "base/each.h"
 #include "base/units.h"
 #include "runner/block.h"
+#include "runner/placement.h"
 
 typedef struct {
     Runner *runner;
@@ -37,12 +38,30 @@ static gboolean end_walk(Walk *walk, ErrorCode code, const char *reason)
     return FALSE;
 }
 
+/* A survey looks all the time. Any other run looks only while other programs are busy. */
+static void look_at_others(Runner *runner, const Condition *condition)
+{
+    static const double BUSY_CPUS = 0.25;
+    if (busy_is_rested(runner->busy) &&
+        (plan_surveys(runner->plan) ||
+         gate_trailing_load(runner->history, condition->gate.window).others_cpus > BUSY_CPUS))
+        g_free(runner_look_at_others(runner));
+}
+
 /* FALSE if the run must end here. */
 static gboolean measure_block(Walk *walk, const PlannedBlock *planned)
 {
     const Scenario *scenario = planned->configuration.scenario;
+    look_at_others(walk->runner, planned->condition);
+    Placement usual = placement_now();
+    Placement remedied = placement_with(usual, scenario->remedy);
+    g_autoptr(GError) refusal = NULL;
+    if (scenario->remedy.kind && !placement_enter(&remedied, &refusal))
+        return end_walk(walk, ERROR_RUN, refusal->message);
     g_auto(BlockResult) result =
         block_measure(walk->runner, &(BlockJob){.planned = planned, .provenance = walk->provenance});
+    if (scenario->remedy.kind)
+        placement_enter(&usual, NULL);
     const Block *block = result.block;
     if (result.trouble == ERROR_CHANGED || result.trouble == ERROR_DECLINED)
         return end_walk(walk, result.trouble, block->reason);
@@ -52,13 +71,15 @@ static gboolean measure_block(Walk *walk, const PlannedBlock *planned)
         if (!walk->error)
             g_set_error(&walk->error, NOISEFLOOR_ERROR, block->outcome == OUTCOME_FAILED ? ERROR_RUN : ERROR_TIMEOUT,
                         "'%s' failed: %s", scenario->name, block->reason);
+        if (plan_surveys(walk->runner->plan)) /* whose other scenarios are the same one */
+            return FALSE;
         if (block_length(block) == 0)
             g_hash_table_add(walk->abandoned, (void *)scenario);
     }
     if (walk->short_in_a_row < planned->condition->most_short_blocks)
         return block->outcome != OUTCOME_INTERRUPTED;
     g_autofree char *reason =
-        g_strdup_printf("the machine was never quiet: in %s in a row, %s. Close other programs, or choose a condition "
+        g_strdup_printf("the machine was never quiet: in %s in a row, %s. Wait for that to end, or choose a condition "
                         "with no gate, such as reference",
                         format_counted(walk->short_in_a_row, "block").s, block->reason);
     return end_walk(walk, ERROR_BUSY, reason);
@@ -93,17 +114,28 @@ static gboolean measure_execution(Walk *walk, int execution)
     return TRUE;
 }
 
-gboolean grid_measure(Runner *runner, Provenance *provenance, int *short_blocks, GError **error)
+static gboolean is_time_up(const Runner *runner, double began)
+{
+    enum { LEAST_BLOCKS = 6 };
+    return plan_surveys(runner->plan) && runner->blocks_started >= LEAST_BLOCKS &&
+           connection_clock(runner->connection) - began >= runner->plan->time_limit;
+}
+
+Cause grid_measure(Runner *runner, Provenance *provenance, int *short_blocks, GError **error)
 {
     g_autoptr(GHashTable) abandoned = g_hash_table_new(NULL, NULL);
     Walk walk = {runner, provenance, NULL, abandoned, .next_execution = -INFINITY};
+    double began = connection_clock(runner->connection);
     gboolean whole = TRUE;
-    for (int execution = 1; whole && execution <= runner->plan->executions; execution++)
+    int execution = 1;
+    for (; whole && execution <= runner->plan->executions && !is_time_up(runner, began); execution++)
         whole = measure_execution(&walk, execution);
+    if (plan_surveys(runner->plan))
+        g_free(runner_look_at_others(runner));
     if (!whole && runner->connection->stop)
         end_walk(&walk, ERROR_STOPPED, "stopped");
     *short_blocks = walk.short_blocks;
     if (walk.error)
         g_propagate_error(error, walk.error);
-    return !walk.error;
+    return execution > runner->plan->executions ? CAUSE_COMPLETE : CAUSE_OUT_OF_TIME;
 }

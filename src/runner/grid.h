@@ -3,5 +3,6 @@
 
 #include "runner/provenance.h"
 
-/* *SHORT_BLOCKS counts those that reached a limit. A scenario's failure is an error only once the others are done. */
-gboolean grid_measure(Runner *runner, Provenance *provenance, int *short_blocks, GError **error);
+/* Returns why it ended, if that was as planned. *SHORT_BLOCKS counts those that reached a limit.
+ * A scenario's failure is an error only once the others are done. */
+Cause grid_measure(Runner *runner, Provenance *provenance, int *short_blocks, GError **error);

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "probe/machine.h"
 #include "runner/watched.h"
 
 void observation_clear(Observation *observation)
@@ -43,6 +44,7 @@ static void add_counters(double *values, const ProcessCounters *before, const Pr
     values[COLUMN_RSS_CHANGE] = after->rss_kb - before->rss_kb;
     values[COLUMN_PAGE_FAULTS] = after->page_faults - before->page_faults;
     values[COLUMN_CONTEXT_SWITCHES] = after->context_switches - before->context_switches;
+    values[COLUMN_QUEUED] = round((after->queued - before->queued) * 1e9);
     values[COLUMN_IO_BYTES] = after->io_bytes - before->io_bytes;
 }
 
@@ -50,16 +52,35 @@ static void add_counters(double *values, const ProcessCounters *before, const Pr
 static void add_reported(double *values, const Reply *reply)
 {
     static const Column reported[] = {
-        COLUMN_WALL,       COLUMN_CPU,         COLUMN_REPEATS,          COLUMN_PEAK_RSS,
-        COLUMN_IO_BYTES,   COLUMN_PAGE_FAULTS, COLUMN_CONTEXT_SWITCHES, COLUMN_ALLOCATED_BLOCKS,
-        COLUMN_COLLECTIONS};
+        COLUMN_WALL,        COLUMN_CPU,         COLUMN_REPEATS,          COLUMN_PEAK_RSS,
+        COLUMN_IO_BYTES,    COLUMN_PAGE_FAULTS, COLUMN_CONTEXT_SWITCHES, COLUMN_ALLOCATED_BLOCKS,
+        COLUMN_COLLECTIONS, COLUMN_QUEUED,      COLUMN_PREEMPTIONS};
     for (size_t i = 0; i < G_N_ELEMENTS(reported); i++)
         if (reply_text(reply, column_names[reported[i]]))
             values[reported[i]] = reply_number(reply, column_names[reported[i]]);
     values[COLUMN_REPEATS] = fmax(values[COLUMN_REPEATS], 1);
     values[COLUMN_WALL] /= values[COLUMN_REPEATS];
     values[COLUMN_CPU] /= values[COLUMN_REPEATS];
+    for (Column column = COLUMN_QUEUED; column <= COLUMN_THROTTLED; column++)
+        values[column] /= values[COLUMN_REPEATS];
     values[COLUMN_CPU_PERCENT] = round(1000 * values[COLUMN_CPU] / values[COLUMN_WALL]) / 10;
+}
+
+/* Seconds so far that the host has stolen from the run's CPUs, and that quotas have held it back. */
+typedef struct {
+    double stolen, throttled;
+} Withheld;
+
+/* Only a survey pays for reading these around each observation. */
+static Withheld read_withheld(const Runner *runner)
+{
+    if (!plan_surveys(runner->plan))
+        return (Withheld){NAN, NAN};
+    g_autofree char *stat = probe_text("/proc/stat");
+    CpuTimes ours;
+    CpuTimes system;
+    probe_parse_cpu_times(stat, &runner->cpus, &ours, &system);
+    return (Withheld){stat ? ours.steal : NAN, machine_throttled(runner->throttle_files)};
 }
 
 static void judge(Observation *observation, gboolean suspended)
@@ -78,6 +99,7 @@ gboolean observe(Worker *worker, const char *request_fields, double seconds, Obs
 {
     Runner *runner = worker->runner;
     gboolean probed = !scenario_is_command(worker->configuration.scenario);
+    Withheld earlier = read_withheld(runner);
     ProcessCounters before = probed ? probe_process_counters(worker->pid) : (ProcessCounters){0};
     worker_was_suspended(worker);
     guint suspensions = connection_suspensions();
@@ -98,6 +120,9 @@ gboolean observe(Worker *worker, const char *request_fields, double seconds, Obs
         ProcessCounters after = probe_process_counters(worker->pid);
         add_counters(observation->attempt.values, &before, &after);
     }
+    Withheld later = read_withheld(runner);
+    observation->attempt.values[COLUMN_STOLEN] = round((later.stolen - earlier.stolen) * 1e9);
+    observation->attempt.values[COLUMN_THROTTLED] = round((later.throttled - earlier.throttled) * 1e9);
     add_reported(observation->attempt.values, observation->reply);
     runner->queued += fmax(reply_number(observation->reply, "queued_ns"), 0) / 1e9;
     observation->hash = probed ? reply_output_hash(observation->reply) : g_strdup(worker->output_hash);

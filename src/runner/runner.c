@@ -94,6 +94,17 @@ void runner_sample(Runner *runner, gboolean forced)
     runner->temperature = runner->thermometer ? probe_number("%s", runner->thermometer) / 1000 : NAN;
 }
 
+char *runner_look_at_others(Runner *runner)
+{
+    g_autoptr(GArray) programs = busy_look(runner->busy, &runner->cpus);
+    for (guint i = 0; i < programs->len; i++) {
+        const BusyProgram *program = &g_array_index(programs, BusyProgram, i);
+        Note note = note_new(NOTE_BUSY, program->name, format_short("%.2f", program->seconds).s);
+        runner_report(runner, &(EventReport){EVENT_NOTE, .note = &note});
+    }
+    return busy_names(programs);
+}
+
 const char *runner_done(const Runner *runner, const PlannedBlock *block)
 {
     g_autofree char *key = stream_block_key(block);

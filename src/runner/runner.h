@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/schedule.h"
+#include "probe/busy.h"
 #include "probe/descendants.h"
 #include "probe/energy.h"
 #include "runner/connection.h"
@@ -19,6 +20,7 @@ typedef struct {
     cpu_set_t cpus;
     int usable_cpus; /* as many of those as a quota leaves */
     Descendants *descendants;
+    Busy *busy;
     GArray *bursts;
     Meter *meter;
     double deadline; /* on connection_clock, of a comparison's hard cap */
@@ -51,6 +53,9 @@ gboolean runner_checkpoint(Runner *runner);
 
 /* Adds to the history; unless FORCED, not if the last sample is still fresh. */
 void runner_sample(Runner *runner, gboolean forced);
+
+/* Records which other programs were busy since the last look, and returns their names. Never call it while timing. */
+char *runner_look_at_others(Runner *runner);
 
 /* The estimate of a block that an earlier pass measured, or NULL. */
 const char *runner_done(const Runner *runner, const PlannedBlock *block);

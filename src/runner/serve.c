@@ -1,13 +1,12 @@
 /* Taking a job, entering its context, and leaving nothing behind. */
 #include "runner/serve.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #include "base/children.h"
 #include "base/clock.h"
+#include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "model/check.h"
@@ -17,6 +16,7 @@
 #include "runner/available.h"
 #include "runner/burst.h"
 #include "runner/grid.h"
+#include "runner/placement.h"
 #include "runner/rounds.h"
 #include "runner/steps.h"
 #include "runner/trial.h"
@@ -49,11 +49,13 @@ static gboolean enter_context(Runner *runner, GError **error)
     const Context *context = runner->context;
     if (!available_plan(runner->plan, context, error) || !available_cpus(context, &runner->cpus, error))
         return FALSE;
-    if (sched_setaffinity(0, sizeof runner->cpus, &runner->cpus) != 0)
-        return fail_run(error, "cannot confine the run to its CPUs: %s", g_strerror(errno));
-    if (context->nice && setpriority(PRIO_PROCESS, 0, context->nice) != 0)
-        return fail_run(error, "cannot set the niceness %d: %s; only root may lower it", context->nice,
-                        g_strerror(errno));
+    Placement placement = placement_now();
+    placement.cpus = runner->cpus;
+    if (context->nice)
+        placement.nice = context->nice;
+    placement.fixed_addresses |= context->fixed_addresses;
+    if (!placement_enter(&placement, error))
+        return FALSE;
     runner->hardware = machine_hardware();
     runner->thermometer = probe_find_thermometer();
     runner->throttle_files = cgroup_throttle_files();
@@ -68,6 +70,11 @@ static void announce(Runner *runner)
     g_autoptr(Node) facts = machine_facts(FALSE);
     g_autofree char *line = machine_facts_line(facts);
     runner_event(runner, EVENT_BEGAN, "%s%s", line, runner->context->load_busy > 0 ? "; under synthetic load" : "");
+    g_autoptr(Node) settings = machine_settings();
+    FOR_EACH (Node, setting, settings->children) {
+        Note note = note_new(NOTE_SETTING, setting->key, setting->text);
+        runner_report(runner, &(EventReport){EVENT_NOTE, .note = &note});
+    }
 }
 
 static Cause cause_of(const GError *error)
@@ -118,7 +125,7 @@ static void measure(Runner *runner)
     else if (begun && plan_compares(runner->plan))
         ending.cause = rounds_measure(runner, provenance, &error);
     else if (begun)
-        grid_measure(runner, provenance, &short_blocks, &error);
+        ending.cause = grid_measure(runner, provenance, &short_blocks, &error);
     ShortText remark = format_short("%s ended short", format_counted(short_blocks, "block").s);
     if (error)
         ending = ending_of(runner, error, begun);
@@ -137,7 +144,8 @@ gboolean serve(void)
     g_autoptr(Notes) known = notes_new();
     g_autoptr(GPtrArray) sampled = g_ptr_array_new();
     g_autoptr(GArray) history = g_array_new(FALSE, FALSE, sizeof(LoadSample));
-    Runner runner = {connection,           .done = done,       .known = known,
+    g_autoptr(Busy) busy = busy_new();
+    Runner runner = {connection,           .busy = busy,       .done = done,      .known = known,
                      .deadline = INFINITY, .sampled = sampled, .history = history};
 
     g_autoptr(GString) text = g_string_new(NULL);

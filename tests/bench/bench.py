@@ -12,6 +12,7 @@ import bench_console  # noqa: E402
 import bench_harness  # noqa: E402
 import bench_python  # noqa: E402
 import bench_scaling  # noqa: E402
+import bench_why  # noqa: E402
 from harness import Home  # noqa: E402
 
 SECTIONS = {
@@ -32,6 +33,11 @@ SECTIONS = {
     "same": bench_compare.same_programs,
     "python": bench_python.short_function,
     "programs": bench_compare.programs,
+    "rivals": bench_why.rivals,
+    "causes": bench_why.causes,
+    "onlooking": bench_why.onlooking,
+    "promises": bench_why.promises,
+    "labels": bench_why.labels,
 }
 
 if __name__ == "__main__":

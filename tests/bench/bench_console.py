@@ -43,7 +43,7 @@ def tabs(home):
     for title, words, part in (
         ("Setup, drawn", [], b"Preset"),
         ("Setup, with its estimate", [], b"bout"),
-        ("the example", ["example"], b"1/10"),
+        ("the example", ["example"], b"1/11"),
     ):
         console = Pty(home, *words)
         show(title, console.until(part) * 1e3, "ms")

@@ -1,7 +1,9 @@
 /* Workloads of known cost, and the bare loops that the harness is measured against.
  *   spin N               N dependent steps: 8000000 take about 8 ms
  *   work MS [EVERY SLOW] MS of CPU time; but SLOW in one run of EVERY, at random
+ *   doze MS              MS of CPU time, and a sleep of up to as long, at random
  *   burst SEED SECONDS   busy and idle in turn, for exponential spans with a mean of half a second
+ *   pulse MS             busy and idle in turn, for up to MS each, for ever
  *   clock                prints the cost of one clock read, in ns
  *   spawn N PATH         prints the median ns of N rounds of vfork, exec and wait4 */
 #include <math.h>
@@ -29,10 +31,22 @@ static void work(long milliseconds)
         continue;
 }
 
-static int is_drawn(long every)
+static long draw_below(long limit)
 {
     uint32_t draw = 0;
-    return getrandom(&draw, sizeof draw, 0) > 0 && every > 0 && draw % every == 0;
+    return getrandom(&draw, sizeof draw, 0) > 0 && limit > 0 ? draw % limit : 1;
+}
+
+static void doze(long milliseconds)
+{
+    work(milliseconds);
+    usleep(draw_below(1000 * milliseconds));
+}
+
+static void pulse(long milliseconds)
+{
+    for (;;)
+        doze(1 + draw_below(milliseconds));
 }
 
 static void burst(long seed, long seconds)
@@ -74,7 +88,11 @@ int main(int argc, char **argv)
     else if (argc == 3 && strcmp(argv[1], "work") == 0)
         work(number);
     else if (argc == 5 && strcmp(argv[1], "work") == 0)
-        work(is_drawn(strtol(argv[3], NULL, 10)) ? strtol(argv[4], NULL, 10) : number);
+        work(draw_below(strtol(argv[3], NULL, 10)) == 0 ? strtol(argv[4], NULL, 10) : number);
+    else if (argc == 3 && strcmp(argv[1], "doze") == 0)
+        doze(number);
+    else if (argc == 3 && strcmp(argv[1], "pulse") == 0)
+        pulse(number);
     else if (argc == 4 && strcmp(argv[1], "burst") == 0)
         burst(number, strtol(argv[3], NULL, 10));
     else if (argc == 2 && strcmp(argv[1], "clock") == 0)

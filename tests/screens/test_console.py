@@ -37,6 +37,11 @@ def last_event(home):
     return home.rows(record, "events")[-1]["event"]
 
 
+def finished(home):
+    records = home.path.glob("data/noisefloor/records/*")
+    return any(row["event"] == "finished" for record in records for row in home.rows(record, "events"))
+
+
 def console_pid(home):
     return next(pid for pid, line in home.processes().items() if re.fullmatch(r"\S+/noisefloor (example )?", line))
 
@@ -194,15 +199,16 @@ def test_the_worked_example_shows_the_audits_own_numbers(console, home, size):
         "random-split",
         f"n_req = {row['n_req']}",
         row["support"],
+        "noisefloor compare torch-infer-32",
     ]
     for number, text in enumerate(steps, 1):
-        screen.see(f"{number}/10", text)
+        assert "PgDn for more" not in screen.see(f"{number}/11", text)
         if number == 6:
             screen.press("Space")
             screen.see("Of 40 pairs")
         screen.press("Right")
-    screen.press("Left", "Up", "r")
-    screen.see("9/10", "detecting 11%", "single observation")
+    screen.press("Left", "Left", "Up", "r")
+    screen.see("9/11", "detect 11%", "single observation")
 
 
 def test_explore_draws_every_figure_and_exports(console, home):
@@ -277,8 +283,8 @@ def test_records_open_together(console, home):
 
 def test_every_tab_has_help_and_plain_words(console):
     screen = console("example")
-    screen.see("1/10")
-    for number, name in enumerate("Setup Live Matrix Claim Explore Compare Records".split(), 1):
+    screen.see("1/11")
+    for number, name in enumerate("Setup Live Matrix Claim Explore Compare Records Why".split(), 1):
         screen.press(str(number), "?")
         screen.see(f"Keys of {name}")
         screen.press("q", "x")
@@ -288,7 +294,7 @@ def test_every_tab_has_help_and_plain_words(console):
 
 def test_ascii_and_no_colour(console):
     screen = console("example", env="LC_ALL=C NO_COLOR=1")
-    for key, text in (("4", "1/10"), ("3", "cautious"), ("2", "finished"), ("5", "CV by role and"), ("1", "Plan")):
+    for key, text in (("4", "1/11"), ("3", "cautious"), ("2", "finished"), ("5", "CV by role and"), ("1", "Plan")):
         screen.press(key)
         assert screen.see(text).isascii() and not re.search(r"\033\[[0-9;]*[34][0-8]", screen.text("-e"))
 
@@ -300,16 +306,16 @@ def test_a_name_cannot_drive_the_terminal(console, home):
 
 def test_resizing_suspending_and_ending_restore_the_terminal(console, home):
     screen = console("example")
-    screen.see("1/10")
+    screen.see("1/11")
     assert screen.flags() == "1011"
     for width, height in ((1, 1), (30, 8), (80, 24)):
         screen.tmux("resize-window", "-x", width, "-y", height)
-        screen.see({1: "", 30: "too small", 80: "1/10"}[width])
+        screen.see({1: "", 30: "too small", 80: "1/11"}[width])
     screen.press("C-z")
     screen.see("Stopped")
     assert screen.flags() == "0100"
     screen.type("fg")
-    screen.see("1/10")
+    screen.see("1/11")
     wait_until(lambda: screen.flags() == "1011")
     os.kill(console_pid(home), signal.SIGTERM)
     wait_until(lambda: screen.flags() == "0100")
@@ -322,3 +328,34 @@ def test_without_a_usable_terminal(home):
     console = Pty(home, env={"TERM": "dumb"})
     console.process.wait()
     assert "cannot draw on the terminal type 'dumb'" in console.close()
+
+
+@pytest.mark.parametrize("size", EXAMPLE_SIZES)
+def test_why_measures_answers_and_keeps_what_helps(console, home, size):
+    luck = "int.from_bytes(os.urandom(2), 'big') * (1 + 30 * (len(os.sched_getaffinity(0)) > 1))"
+    home.scripted("job", f"1000000 + {luck}")
+    home.conf("presets/why", "conditions: [ungated]\nscenarios: [job]\ntime_limit: 1h\nexecutions: 150\nobservations: 4")
+    screen = console(size=size)
+    screen.see("Press Enter")
+    screen.press("8")
+    screen.see("in 30 s")
+    screen.press("Enter")
+    wait_until(lambda: finished(home))
+    screen.see("[8 Why]", "pairs resolve", "Where the noise comes from", "✓ helps", "Press w")
+    screen.press("Right", "Right", "Right")
+    screen.see("resolving 5% takes pairs")
+    screen.press("w", "Enter")
+    assert "x explain" in screen.see("Saved the context quiet")
+    assert "quiet" in home.run("list").stdout
+
+
+def test_setup_names_a_busy_program(console, rival):
+    screen = console()
+    wait_until(lambda: screen.press("Tab") or re.search("busy with[^.]*encoder", screen.text()))
+
+
+def test_the_matrix_says_what_pairs_resolve(console):
+    screen = console("example")
+    screen.see("1/11")
+    screen.press("3")
+    screen.see("In pairs, about", "Press 8")

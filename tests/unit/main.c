@@ -50,7 +50,7 @@ int main(void)
         {"plan", add_plan_tests},       {"import", add_import_tests},
         {"gate", add_gate_tests},       {"energy", add_energy_tests},
         {"reply", add_reply_tests},     {"kernel", add_kernel_tests},
-        {"layout", add_layout_tests},
+        {"layout", add_layout_tests},   {"spread", add_spread_tests},
     };
     gsl_set_error_handler_off();
     g_setenv("XDG_CONFIG_HOME", "/nonexistent", TRUE);

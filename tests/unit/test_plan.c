@@ -16,7 +16,7 @@ static Plan *resolved(const char *preset)
 START_TEST(every_shipped_preset_survives_its_manifest)
 {
     g_auto(GStrv) names = catalog_names("presets");
-    ck_assert_uint_eq(g_strv_length(names), 5);
+    ck_assert_uint_eq(g_strv_length(names), 6);
     for (char **name = names; *name; name++) {
         g_autoptr(Plan) plan = resolved(*name);
         g_autoptr(Node) node = plan_to_node(plan);

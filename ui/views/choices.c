@@ -172,6 +172,12 @@ void choices_reload(void)
     }
 }
 
+void choices_reload_items(void)
+{
+    if (state.plan)
+        offer_all_but_presets();
+}
+
 const GPtrArray *choices_offers(Section section)
 {
     if (!state.offers[0]) {

@@ -36,6 +36,9 @@ gboolean choices_type(const char *text, GError **error);
 /* Reads the catalog again, as after a preset is saved. */
 void choices_reload(void);
 
+/* The same for contexts, conditions and scenarios. */
+void choices_reload_items(void);
+
 /* NULL if not even the defaults can be read. */
 const Plan *choices_plan(void);
 

@@ -66,14 +66,14 @@ static void draw(Rect area)
     if (!step)
         return;
     int shown = state.memo.answered.index;
-    gboolean last = shown == WORKED_STEPS - 1;
-    Rect inside = last ? draw_box(area, support_style(step->support), "%d/%d  %s: %s %s", shown + 1, WORKED_STEPS,
-                                  worked_title(shown), support_symbol(step->support), support_names[step->support])
-                       : draw_box(area, STYLE_BOLD, "%d/%d  %s", shown + 1, WORKED_STEPS, worked_title(shown));
+    gboolean labelled = shown == WORKED_LABEL_STEP;
+    Rect inside = labelled ? draw_box(area, support_style(step->support), "%d/%d  %s: %s %s", shown + 1, WORKED_STEPS,
+                                      worked_title(shown), support_symbol(step->support), support_names[step->support])
+                           : draw_box(area, STYLE_BOLD, "%d/%d  %s", shown + 1, WORKED_STEPS, worked_title(shown));
     g_autofree char *text =
         g_strconcat(step->text, shown == WORKED_DRAWING_STEP ? "\nPress Space to draw more." : NULL, NULL);
     int width = MIN(inside.width, WIDEST_TEXT);
-    int room = MAX(inside.height - paragraph_height(text, width) - 1, last ? 3 : LEAST_PICTURE);
+    int room = MAX(inside.height - paragraph_height(text, width) - 1, labelled ? 3 : LEAST_PICTURE);
     int wanted = MIN(chart_height(step->figure) - 1, 28);
     if (!figure_is_empty(step->figure)) {
         chart_draw(cut_top(&inside, MIN(room, wanted)), step->figure, NULL);
@@ -125,6 +125,7 @@ const View claim_view = {
     forget,
     .glossary =
         "block\tOne process's observations.\n"
+        "execution\tA few blocks in a row, as one run of a benchmark script would make.\n"
         "phase\tWhich observations of each block count.\n"
         "window\tSome observations in a row, within one block.\n"
         "rule\tHow a window becomes the one number that you would report.\n"
@@ -135,5 +136,5 @@ const View claim_view = {
         "noise floor\tThe smallest difference that identical runs seldom exceed.\n"
         "CV\tThe standard deviation as a share of the mean.\n"
         "n_obs, n_req\tThe observations in one execution, and those that detecting tau would take.\n"
-        "mdd\tThe smallest difference that n_obs would detect.",
+        "mdd\tThe smallest difference that n_obs would detect, if they were independent. Go by the noise floor.",
 };

@@ -29,9 +29,7 @@ GPtrArray *compare_fields_new(void)
     add_row(rows, "others", "More variants, each in quotes.", NULL);
     const char *const *common = NAMES("margin", "metric", "fixed", "require", "threads", "dir", "env", "build");
     for (const char *const *name = common; *name; name++)
-        for (const Option *option = request_options; option->name; option++)
-            if (g_str_equal(option->name, *name))
-                add_row(rows, option->name, option->help, option);
+        add_row(rows, *name, request_option(*name)->help, request_option(*name));
     for (const Option *option = request_options; option->name; option++) {
         gboolean is_variant = option->destination == TO_NAMED || option->destination == TO_PYTHON;
         if ((option->commands & FOR_COMPARE) && !is_variant && !g_strv_contains(common, option->name))

@@ -69,6 +69,15 @@ static void draw_rows(Rect area, const Record *record)
     }
 }
 
+static char *busy_lately(const Record *record, const Series *series, double now)
+{
+    enum { LATELY_SECONDS = 8 };
+    for (guint i = 0; i < record->progress->len; i++)
+        if (g_str_equal(record_progress(record, i)->context->name, series->given.context))
+            return record_rivals(record_progress(record, i), now - LATELY_SECONDS);
+    return NULL;
+}
+
 static void draw_gate(Rect area, const Record *record, const Series *series, const GateRule *gate,
                       const LiveBlock *block)
 {
@@ -92,6 +101,9 @@ static void draw_gate(Rect area, const Record *record, const Series *series, con
     double total = live_attempts(record->study, counts);
     draw_line(&inside, STYLE_PLAIN, "deferred %s of %s attempts, %s", format_count(counts[STATUS_DEFERRED]).s,
               format_count(total).s, format_share(counts[STATUS_DEFERRED] / total).s);
+    g_autofree char *busy = last->status == STATUS_DEFERRED ? busy_lately(record, series, last->time) : NULL;
+    if (busy && *busy)
+        draw_line(&inside, STYLE_BAD, "busy: %s", busy);
     draw_line(&inside, counts[STATUS_INVALID] + counts[STATUS_FAILED] ? STYLE_BAD : STYLE_PLAIN,
               "accepted %s, invalid %s, failed %s", format_count(counts[STATUS_ACCEPTED]).s,
               format_count(counts[STATUS_INVALID]).s, format_count(counts[STATUS_FAILED]).s);

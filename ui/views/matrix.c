@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "follow.h"
+#include "present/why_words.h"
 #include "present/wording.h"
 #include "views/compare_form.h"
 #include "views/matrix_rows.h"
@@ -218,6 +219,12 @@ static void draw(Rect area)
         return;
     }
     MatrixRow *selected = find_selected(rows);
+    if (selected && area.height > 12) {
+        g_autofree char *news = why_good_news(selected->paired, selected->paired_seconds);
+        Rect line = rect_inset(cut_bottom(&area, 1), 1, 0);
+        draw_run(&line, STYLE_GOOD, "%s", news);
+        zones_add(draw_run(&line, STYLE_FAINT, " Press 8 for why."), (Command){ACTION_TAB, TAB_WHY, 0});
+    }
     int detail_height = area.height < 16 ? 0 : MAX(area.height - 5 - (int)rows->len, MAX(9, area.height / 3));
     Rect detail = cut_bottom(&area, detail_height);
     area = rect_inset(area, 1, 0);
@@ -303,8 +310,8 @@ const View matrix_view = {
     .glossary =
         "the rate\tTake two runs of the very same thing. This is how often they differ by more than the slider. "
         "If that is often, a difference of that size proves little.\n"
-        "● strong\tIdentical runs seldom differ by that much, and the record is large enough: claim it plainly, for "
-        "this context. A short record must pass at half the slider too.\n"
+        "● strong\tIdentical runs seldom differ by that much, and the record is large enough. It rates the "
+        "measurement, and is no evidence that anything changed. A short record must pass at half the slider too.\n"
         "◐ conditional\tIt missed a test for strong: claim it with its conditions.\n"
         "○ cautious\tIdentical runs often differ by that much: it is an observation, no more.\n"
         "◌ insufficient\tToo few blocks, or too coarse a clock, to say.\n"

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "audit/why.h"
 #include "base/each.h"
 #include "base/parallel.h"
 
@@ -16,6 +17,7 @@ static void analyse_row(void *item, void *lens)
     MatrixRow *row = item;
     row->analysis = analysis_new(row->series, *(const Lens *)lens);
     row->facts = facts_of(row->series);
+    row->paired = why_pairs_resolve(row->series, &row->paired_seconds);
 }
 
 static void *build_rows(const Question *question)

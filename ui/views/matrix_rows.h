@@ -8,7 +8,8 @@ typedef struct {
     const Series *series;
     Analysis *analysis;
     Facts facts;
-    Verdict verdicts[SLIDERS]; /* as of the thresholds that they hold */
+    double paired, paired_seconds; /* the difference that pairs resolve, and in what time */
+    Verdict verdicts[SLIDERS];     /* as of the thresholds that they hold */
 } MatrixRow;
 
 typedef enum { SORT_PLAN, SORT_NAME, SORT_RATE, SORT_FLOOR, SORT_COUNT } MatrixSort;

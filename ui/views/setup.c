@@ -1,8 +1,11 @@
 #include "app.h"
+#include "base/clock.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "follow.h"
 #include "plan/preset.h"
+#include "probe/busy.h"
+#include "probe/cores.h"
 #include "probe/machine.h"
 #include "views/choices.h"
 #include "widgets/dialog.h"
@@ -12,6 +15,23 @@
 enum { PAGE = 10, NAME_WIDTH = 20, WIDE_LIST = 70, PICKS_A_SECTION = 10000 };
 
 static const char *const section_names[] = {"Preset", "Context", "Condition", "Scenarios", "Threads", "Energy"};
+
+/* The programs that keep a quarter of a CPU busy, over a moment. */
+static void *find_busy(const Question *question)
+{
+    enum { MOMENT_US = 200000 };
+    (void)question;
+    cpu_set_t cpus = cores_allowed();
+    g_autoptr(Busy) busy = busy_new();
+    g_array_unref(busy_look(busy, &cpus));
+    g_usleep(MOMENT_US);
+    g_autoptr(GArray) programs = busy_look(busy, &cpus);
+    while (programs->len && g_array_index(programs, BusyProgram, programs->len - 1).seconds < MOMENT_US / 4e6)
+        g_array_set_size(programs, programs->len - 1);
+    return busy_names(programs);
+}
+
+static Memo busy_memo = {find_busy, .free = g_free};
 
 static struct {
     Section section;
@@ -133,6 +153,17 @@ static void draw_about(Rect area)
     draw_paragraph(&inside, trouble ? STYLE_BAD : STYLE_FAINT, trouble ? trouble : hints[state.section]);
 }
 
+/* It looks again when the screen is drawn a few seconds later, but never beside a run. */
+static char *busy_warning(void)
+{
+    enum { FRESH_SECONDS = 3 };
+    const char *names = follow_machine_busy()
+                            ? NULL
+                            : memo_get(&busy_memo, &(Question){.generation = (guint)(clock_now() / FRESH_SECONDS)});
+    return names && *names ? g_strdup_printf("This machine is busy with %s, which will add noise.", names)
+                           : g_strdup("");
+}
+
 static void draw(Rect area)
 {
     if (!choices_plan()) {
@@ -145,10 +176,14 @@ static void draw(Rect area)
     const char *summary = choices_summary(&runnable);
     int text_width = area.width - 4;
     int machine_height = area.height > 16 ? paragraph_height(machine_text(), text_width) + 2 : 0;
-    int plan_height = MAX(paragraph_height(summary, text_width), 3) + 3;
+    g_autofree char *warning = busy_warning();
+    int warning_height = paragraph_height(warning, text_width);
+    int plan_height = MAX(paragraph_height(summary, text_width), 3) + warning_height + 3;
     draw_about(cut_top(&area, MIN(area.height - machine_height - plan_height, 10)));
     Rect plan = draw_box(cut_top(&area, plan_height), STYLE_BOLD, "Plan");
     Rect start = cut_bottom(&plan, 1);
+    Rect alert = cut_bottom(&plan, warning_height);
+    draw_paragraph(&alert, STYLE_WARNING, warning);
     draw_paragraph(&plan, runnable ? STYLE_PLAIN : STYLE_BAD, summary);
     if (runnable)
         zones_add(draw_run(&start, STYLE_KEY, "Press Enter to start."), (Command){ACTION_ENTER, 0, 0});
@@ -269,6 +304,7 @@ static void act(Command command)
 static void close_view(void)
 {
     choices_close();
+    memo_clear(&busy_memo);
     g_clear_pointer(&state.machine, g_free);
 }
 

@@ -1,6 +1,8 @@
 /* Lines, points and histograms. Lines are in braille, at eight dots a cell. */
 #include "widgets/chart.h"
 
+#include <string.h>
+
 #include "base/each.h"
 #include "base/text.h"
 #include "widgets/draw.h"
@@ -179,50 +181,78 @@ static void draw_columns(const Chart *chart, const Trace *trace, double bin_widt
 
 static ShortText tick_text(Unit unit, double value)
 {
-    return unit == UNIT_SHARE && value < 10 ? format_percent(round(value * 1000) / 1000) : format_value(unit, value);
+    if (value == 0)
+        return (ShortText){"0"};
+    if (unit == UNIT_SHARE || unit == UNIT_CHANGE)
+        return format_short("%s%.6g%%", unit == UNIT_CHANGE && value > 0 ? "+" : "", 100 * value);
+    return format_value(unit, value);
 }
 
-static double y_at(const Axes *axes, double share)
+/* An axis with one tick has no scale, so a short one gets more ticks than it has room to space. */
+static GArray *ticks_for(double low, double high, int room, Unit unit, gboolean logarithmic)
 {
-    return axes->logarithmic ? axes->y_low * pow(axes->y_high / axes->y_low, share)
-                             : axes->y_low + share * (axes->y_high - axes->y_low);
+    enum { MOST_TRIED = 6 };
+    GArray *ticks = figure_ticks(low, high, MAX(room, 2), unit, logarithmic);
+    for (int most = MAX(room, 2) + 1; ticks->len < 2 && most <= MOST_TRIED; most++) {
+        g_array_unref(ticks);
+        ticks = figure_ticks(low, high, most, unit, logarithmic);
+    }
+    return ticks;
 }
 
 static void draw_y_axis(Chart *chart)
 {
-    int steps = 1 + (chart->plot.height > 6) + 2 * (chart->plot.height > 16);
+    const Axes *axes = &chart->axes;
+    Unit unit = chart->figure->y_unit;
+    g_autoptr(GArray) ticks =
+        ticks_for(axes->y_low, axes->y_high, MIN(chart->plot.height / 2, 7), unit, axes->logarithmic);
     int width = 7; /* at least, so that a live chart does not shift as its labels change */
-    for (int step = 0; step <= steps; step++)
-        width = MAX(width, text_width(tick_text(chart->figure->y_unit, y_at(&chart->axes, (double)step / steps)).s));
+    for (guint i = 0; i < ticks->len; i++)
+        width = MAX(width, text_width(tick_text(unit, g_array_index(ticks, double, i)).s));
     Rect labels = cut_left(&chart->plot, width + 1);
     Rect line = cut_left(&chart->plot, 1);
     draw_fill(line, STYLE_FAINT, "│");
-    for (int step = 0; step <= steps && chart->axes.has_values; step++) {
-        double value = y_at(&chart->axes, (double)step / steps);
-        value = chart->figure->y_unit == UNIT_COUNT ? round(value) : value;
+    for (guint i = 0; i < ticks->len && axes->has_values; i++) {
+        double value = g_array_index(ticks, double, i);
         Rect row = {labels.x, row_of(chart, value), labels.width, 1};
-        draw_cell(&row, -width, STYLE_FAINT, tick_text(chart->figure->y_unit, value).s);
+        draw_cell(&row, -width, STYLE_FAINT, tick_text(unit, value).s);
         draw_glyph(line.x, row.y, STYLE_FAINT, U'┤');
     }
 }
 
+/* Centres TEXT on the column X of LINE, unless it would touch a label that TAKEN marks. */
+static gboolean place_label(Rect line, char *taken, int x, Style style, const char *text)
+{
+    int width = text_width(text);
+    int first = CLAMP(x - line.x - width / 2, 0, MAX(line.width - width, 0));
+    if (width > line.width || memchr(taken + first, 1, width + 2))
+        return FALSE;
+    memset(taken + first + 1, 1, width);
+    draw_run(&(Rect){line.x + first, line.y, width, line.height}, style, "%s", text);
+    return TRUE;
+}
+
+/* Labels are placed in order of importance: the mark, the ends, the axis's name, and then the rest. */
 static void draw_x_axis(const Chart *chart, Rect line)
 {
+    enum { COLUMNS_A_TICK = 9 };
     const Figure *figure = chart->figure;
-    ShortText high = tick_text(figure->x_unit, chart->axes.x_high);
     cut_left(&line, chart->plot.x - line.x);
-    Rect right = cut_right(&line, text_width(high.s));
-    draw_run(&right, STYLE_FAINT, "%s", high.s);
-    draw_run(&line, STYLE_FAINT, "%s", tick_text(figure->x_unit, chart->axes.x_low).s);
-    if (!isnan(figure->x_mark) && figure->x_unit == UNIT_SHARE) {
-        ShortText mark = format_percent(figure->x_mark);
-        cut_left(&line, MAX(column_of(chart, figure->x_mark) - 1 - line.x, 1));
-        if (line.width > text_width(mark.s))
-            draw_run(&line, STYLE_WARNING, "%s", mark.s);
+    g_autofree char *taken = g_malloc0(line.width + 2);
+    g_autoptr(GArray) ticks =
+        ticks_for(chart->axes.x_low, chart->axes.x_high, line.width / COLUMNS_A_TICK, figure->x_unit, FALSE);
+    if (!isnan(figure->x_mark) && figure->x_unit == UNIT_SHARE)
+        place_label(line, taken, column_of(chart, figure->x_mark), STYLE_WARNING, format_percent(figure->x_mark).s);
+    for (int ends_only = 1; ends_only >= 0; ends_only--) {
+        for (guint i = 0; i < ticks->len; i++) {
+            double value = g_array_index(ticks, double, i);
+            if (!ends_only || i == 0 || i == ticks->len - 1)
+                place_label(line, taken, column_of(chart, value), STYLE_FAINT, tick_text(figure->x_unit, value).s);
+        }
+        for (int eighths = 4; ends_only && eighths < 7; eighths++)
+            if (place_label(line, taken, line.x + line.width * eighths / 8, STYLE_FAINT, figure->x_label))
+                break;
     }
-    cut_left(&line, (line.width - text_width(figure->x_label)) / 2);
-    if (line.width > text_width(figure->x_label))
-        draw_run(&line, STYLE_FAINT, "%s", figure->x_label);
 }
 
 static void draw_guides(const Chart *chart)
@@ -261,6 +291,8 @@ void chart_draw(Rect area, const Figure *figure, int *first)
         return;
     }
     Chart chart = {figure, figure_axes(figure), area};
+    if (figure->x_unit == UNIT_COUNT && chart.axes.x_low == 1) /* counted things, whose axis reads better from 0 */
+        chart.axes.x_low = 0;
     double bin_width = figure->style == FIGURE_COLUMNS ? widen_for_bins(&chart) : 0;
     int legend_lines = MAX(draw_legend((Rect){area.x, area.y, area.width, 0}, &chart), figure->traces->len > 1);
     draw_legend(cut_bottom(&chart.plot, MIN(legend_lines, area.height * 2 / 5)), &chart);

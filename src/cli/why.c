@@ -1,0 +1,91 @@
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/measuring.h"
+#include "cli/output.h"
+#include "cli/reading.h"
+#include "plan/catalog.h"
+#include "present/why_report.h"
+
+/* A folder, or a file that is neither a program nor Python, is looked at and not run. */
+static gboolean is_input(const char *operand)
+{
+    if (g_file_test(operand, G_FILE_TEST_IS_DIR))
+        return TRUE;
+    gboolean runs = g_file_test(operand, G_FILE_TEST_IS_EXECUTABLE) || g_str_has_suffix(operand, ".py");
+    return g_file_test(operand, G_FILE_TEST_EXISTS) && !runs;
+}
+
+static gboolean print(const Arguments *arguments, const Why *why, double difference, const Record *record,
+                      GError **error)
+{
+    if (arguments->format == FORMAT_JSON) {
+        g_autoptr(GString) json = g_string_new(NULL);
+        why_write_json(json, why, difference);
+        return output_write(json, error);
+    }
+    g_autofree char *input = record && !arguments->save_context ? text_shell_word(record->folder) : NULL;
+    g_autoptr(Document) report = why_report(why, difference, input);
+    g_autoptr(Table) causes = why_causes_table(why);
+    return output_result(report, causes, arguments->format, error);
+}
+
+static gboolean explain(const Arguments *arguments, const Series *series, const Record *record, double difference,
+                        GError **error)
+{
+    g_autoptr(Why) why = why_new(series, record);
+    why_look_back(why, series, record);
+    if (!print(arguments, why, difference, record, error))
+        return FALSE;
+    if (!arguments->save_context)
+        return TRUE;
+    g_autofree char *path = remedies_save(why->remedies, record, arguments->save_context, error);
+    g_autofree char *name = text_shell_word(arguments->save_context);
+    if (path)
+        output_remark("Saved %s; use it with --context %s", path, name);
+    return path != NULL;
+}
+
+static int of_inputs(const Arguments *arguments, double difference, GError **error)
+{
+    if (arguments->request->changes_plan || arguments->request->record)
+        return fail_input(error, "'%s' holds results, so the options for measuring do not apply",
+                          arguments_operands(arguments)[0]);
+    g_autoptr(Inputs) inputs = reading_open(arguments, arguments_operands(arguments), error);
+    g_autoptr(Query) query = inputs ? reading_query(arguments, inputs, error) : NULL;
+    return !query || !explain(arguments, why_noisiest(query->series), inputs->record, difference, error);
+}
+
+static int of_measuring(const Arguments *arguments, double difference, GError **error)
+{
+    Request *request = arguments->request;
+    request->preset = g_strdup("why");
+    for (const char *const *operand = arguments_operands(arguments); *operand; operand++)
+        if (!request_add(request, NULL, *operand, error))
+            return ERROR_INPUT;
+    if (arguments->query.scenario &&
+        !request_add(request, request_option("scenario"), arguments->query.scenario, error))
+        return ERROR_INPUT;
+    g_autoptr(Record) record = measuring_record(arguments, error);
+    if (!record)
+        return ERROR_RUN;
+    Event ending = record_state(record)->state;
+    const Series *series = record->study->series->pdata[0];
+    gboolean explained =
+        ending != EVENT_FAILED && series->blocks->len && explain(arguments, series, record, difference, error);
+    measuring_tell_endings(record, arguments->quiet);
+    return explained && ending == EVENT_FINISHED ? 0 : ERROR_RUN;
+}
+
+int command_why(const Arguments *arguments, GError **error)
+{
+    double difference = NAN;
+    const char *name = arguments->save_context;
+    if (!reading_difference(arguments, &difference, error))
+        return ERROR_INPUT;
+    if (name && !catalog_check_new_name(context_kind.plural, context_kind.noun, name, error))
+        return ERROR_INPUT;
+    const char *operand = arguments_operands(arguments)[0];
+    return operand && is_input(operand) ? of_inputs(arguments, difference, error)
+                                        : of_measuring(arguments, difference, error);
+}
