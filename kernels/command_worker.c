@@ -1,4 +1,5 @@
-/* noisefloor-command drain|discard INPUT PATH ARGV...: times a command on request. INPUT is its standard input.
+/* noisefloor-command drain|discard INPUT CODES PATH ARGV...: times a command on request.
+ * INPUT is its standard input. CODES are the exit statuses to accept beside 0, as in ",1,2,".
  * It is a program of its own, and a small one, because a child inherits its parent's peak memory.
  * Standard output and error are pipes that the runner drains. */
 #include <errno.h>
@@ -20,7 +21,7 @@ enum { IO_BLOCK_BYTES = 512 };
 static const int64_t TIDYING_NS = 2000000;
 
 typedef struct {
-    const char *input, *path;
+    const char *input, *codes, *path;
     char **argv;
     bool leftovers_watched;
 } Command;
@@ -29,6 +30,7 @@ typedef struct {
     int64_t wall, queued, repeats;
     Usage usage;
     Leftovers left;
+    int accepted_status; /* which then does not stand in `status` */
     int status, exec_error, input_error;
     bool suspended, ran_on;
 } Totals;
@@ -71,11 +73,22 @@ static bool ran_on(const Leftovers *left, int64_t wall)
     return left->group_ran_on_ns > wall + TIDYING_NS;
 }
 
+static void accept_status(const Command *command, Totals *totals)
+{
+    char code[8];
+    snprintf(code, sizeof code, ",%d,", WEXITSTATUS(totals->status));
+    if (WIFEXITED(totals->status) && strstr(command->codes, code)) {
+        totals->accepted_status = WEXITSTATUS(totals->status);
+        totals->status = 0;
+    }
+}
+
 /* What it left behind would disturb the next run. The first time, it is watched for a moment before it is ended. */
 static void reap(Command *command, pid_t child, int64_t wall, Totals *totals)
 {
     totals->queued += queued_ns(child);
     usage_reap(&totals->usage, child, &totals->status, 0);
+    accept_status(command, totals);
     if (leftovers_remain(&totals->usage)) {
         if (!command->leftovers_watched && totals->status == 0) {
             totals->left = leftovers_watch(child, &totals->usage);
@@ -168,14 +181,14 @@ static void write_failure(const Totals *totals, FILE *replies)
     else if (WIFSIGNALED(totals->status))
         fprintf(replies, "killed by signal %d (%s)", WTERMSIG(totals->status), strsignal(WTERMSIG(totals->status)));
     else if (totals->status != 0)
-        fprintf(replies, "exit status %d", WEXITSTATUS(totals->status));
+        fprintf(replies, "exit status %d\texit_status=%d", WEXITSTATUS(totals->status), WEXITSTATUS(totals->status));
     else
         fputs("it exited while its work ran on in the background, so its time would mean nothing. End it with "
               "`wait`, or start what must last with --setup",
               replies);
 }
 
-static void write_times(const Totals *totals, FILE *replies)
+static void write_times(const Command *command, const Totals *totals, FILE *replies)
 {
     const Usage *usage = &totals->usage;
     fprintf(replies,
@@ -183,16 +196,25 @@ static void write_times(const Totals *totals, FILE *replies)
             "\tpeak_rss_kb=%ld\tpage_faults=%ld\tcontext_switches=%ld\tio_bytes=%ld\tsuspended=%d\tpreemptions=%ld",
             totals->wall, usage->cpu_ns, totals->repeats, totals->queued, usage->peak_rss_kb, usage->faults,
             usage->switches, usage->io_blocks * IO_BLOCK_BYTES, totals->suspended, usage->preemptions);
+    if (*command->codes)
+        fprintf(replies, "\texit_status=%d", totals->accepted_status);
     if (totals->left.state == LEFT_ENDED)
         fprintf(replies, "\tleft=%.4f", (double)totals->left.ran_on_ns / 1e9);
     else if (totals->left.state != LEFT_NOTHING)
         fprintf(replies, "\tleft=%s", totals->left.state == LEFT_BUSY ? "busy" : "idle");
 }
 
+static void pad_environment(int64_t bytes)
+{
+    static char setting[4200];
+    snprintf(setting, sizeof setting, "NOISEFLOOR_PADDING=%*s", (int)bytes, "");
+    putenv(setting);
+}
+
 int main(int argc, char **argv)
 {
     FILE *replies = protocol_open();
-    if (argc < 5)
+    if (argc < 6)
         return 2;
     int timed_output = strcmp(argv[1], "discard") == 0 ? open("/dev/null", O_WRONLY | O_CLOEXEC) : STDOUT_FILENO;
     signal(SIGTERM, stop);
@@ -201,18 +223,19 @@ int main(int argc, char **argv)
     signal(SIGQUIT, stop);
     signal(SIGINT, shrug);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    Command command = {.input = argv[2], .path = argv[3], .argv = argv + 4};
+    Command command = {.input = argv[2], .codes = argv[3], .path = argv[4], .argv = argv + 5};
     protocol_ready(replies);
     protocol_send(replies);
     for (Request request; protocol_next(&request, 0);) {
         Totals totals = {0};
+        pad_environment(request.padding);
         do
             run_once(&command, request.keep_output ? STDOUT_FILENO : timed_output, &totals);
         while (!has_failed(&totals) && totals.wall < request.at_least_ns);
         if (has_failed(&totals))
             write_failure(&totals, replies);
         else
-            write_times(&totals, replies);
+            write_times(&command, &totals, replies);
         protocol_send(replies);
     }
     return 0;

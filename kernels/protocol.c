@@ -70,6 +70,6 @@ bool protocol_next(Request *request, int64_t spin_ns)
     if (length <= 0)
         return false;
     line[length] = '\0';
-    *request = (Request){field(line, "\tat_least_ns="), field(line, "\tkeep_output=") != 0};
+    *request = (Request){field(line, "\tat_least_ns="), field(line, "\tpadding="), field(line, "\tkeep_output=") != 0};
     return true;
 }

@@ -8,6 +8,7 @@
 
 typedef struct {
     int64_t at_least_ns; /* repeat the operation until its times add up to this */
+    int64_t padding;     /* bytes to add to the environment of a command */
     bool keep_output;    /* the runner is hashing standard output */
 } Request;
 

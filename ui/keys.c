@@ -76,7 +76,7 @@ static const Binding bindings[] = {
     {ON(MATRIX), {'0'}, ACTION_RESET, 0, "0", NULL, "put the sliders back at their declared values"},
     {ON(MATRIX), {'c'}, ACTION_COMPARE, 0, "c", NULL, "compare this scenario with another, in pairs"},
 
-    {ON(COMPARE), ENTER, ACTION_ENTER, 0, "Enter", "edit", "type the field, or on Start, begin the comparison"},
+    {ON(COMPARE), ENTER, ACTION_ENTER, 0, "Enter", "open", "type the field; on Start, begin; in a table, open that row's pair"},
     {ON(COMPARE), {' '}, ACTION_TOGGLE, 0, "Space", "start", "begin the comparison, from any field"},
     {ON(COMPARE), LEFT_RIGHT, ACTION_SIDEWAYS, 1, "←→", "choose", "choose a field's value, or the pair to look at"},
     {ON(COMPARE), {'\t', KEY_BTAB}, ACTION_NEXT, 1, "Tab", NULL, "go to the next field, which may be B's own"},

@@ -3,6 +3,7 @@
 #include <curses.h>
 
 #include "base/text.h"
+#include "report/glyphs.h"
 
 /* The background is the terminal's own. The 256-colour shades are of middle brightness, to read on light and dark. */
 static const struct {
@@ -25,9 +26,6 @@ static const struct {
     {98, COLOR_BLUE, A_NORMAL, A_NORMAL},
     {37, -1, A_NORMAL, A_NORMAL},
 };
-
-static const char UNICODE[] = "─│┌┐└┘┤┆┄█▉▊▋▌▍▎▏▇▆▅▄▃▂▁░▒•×◆▪▲▼▶●◐○◌·±µ←→↑↓▸▾✓┴…━";
-static const char ASCII[] = "-|++++|:-####==--##+=-._.=*x%=^v>*+o?-~u<>^v>vx|.=";
 
 static gboolean coloured, unicode;
 
@@ -52,8 +50,5 @@ gboolean theme_has_unicode(void)
 
 gunichar theme_glyph(gunichar c)
 {
-    if (unicode || c < 0x80)
-        return c;
-    const char *found = g_utf8_strchr(UNICODE, -1, c);
-    return found ? (gunichar)ASCII[g_utf8_pointer_to_offset(UNICODE, found)] : '?';
+    return unicode ? c : glyph_in_ascii(c);
 }

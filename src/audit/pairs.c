@@ -40,16 +40,14 @@ static GArray *runs_in_order(const GArray *windows)
     return runs;
 }
 
-PairNoise pair_noise_of(const GPtrArray *series)
+/* RUNS are taken two by two. */
+static PairNoise noise_of_runs(const GArray *runs, double round_seconds)
 {
-    g_autoptr(GArray) windows = windows_of(series);
-    g_autoptr(GArray) runs = runs_in_order(windows);
     const double *values = doubles_of(runs);
     guint count = runs->len / 2;
-    if (count < LEAST_PAIRS)
+    if (count < LEAST_PAIRS || !(round_seconds > 0))
         return (PairNoise){NAN, NAN, NAN, NAN};
     g_autofree double *ratios = g_new(double, count);
-    g_autofree double *seconds = g_new(double, windows->len);
     double squares = 0;
     for (size_t i = 0; i < count; i++) {
         double a = values[2 * i];
@@ -57,15 +55,41 @@ PairNoise pair_noise_of(const GPtrArray *series)
         ratios[i] = a > 0 && b > 0 ? fabs(log(b / a)) : 1;
         squares += (b - a) * (b - a);
     }
+    return (PairNoise){summary_median(ratios, count), summary_quantile(ratios, count, 0.75),
+                       sqrt(squares / count) / summary_mean(values, runs->len), round_seconds};
+}
+
+PairNoise pair_noise_of(const GPtrArray *series)
+{
+    g_autoptr(GArray) windows = windows_of(series);
+    g_autoptr(GArray) runs = runs_in_order(windows);
+    g_autofree double *seconds = g_new(double, windows->len + 1);
     for (guint i = 0; i < windows->len; i++)
         seconds[i] = run_seconds(g_array_index(windows, Window, i));
-    double mean_seconds = summary_mean(seconds, windows->len);
-    if (!(mean_seconds > 0))
-        return (PairNoise){NAN, NAN, NAN, NAN};
+    gboolean are_known = summary_mean(seconds, windows->len) > 0;
     /* A mean would count the waits at a gate, which a comparison does not have. */
-    return (PairNoise){summary_median(ratios, count), summary_quantile(ratios, count, 0.75),
-                       sqrt(squares / count) / summary_mean(values, runs->len),
-                       2 * summary_median(seconds, windows->len)};
+    return noise_of_runs(runs, are_known ? 2 * summary_median(seconds, windows->len) : NAN);
+}
+
+PairNoise pair_noise_of_duet(const Series *const sides[2])
+{
+    g_autoptr(GArray) runs = doubles_new();
+    g_autoptr(GArray) seconds = doubles_new();
+    for (guint i = 0; i < MIN(sides[0]->blocks->len, sides[1]->blocks->len); i++) {
+        Window windows[] = {window_of(sides[0], sides[0]->blocks->pdata[i]),
+                            window_of(sides[1], sides[1]->blocks->pdata[i])};
+        if (!block_is_whole(windows[0].block) || !block_is_whole(windows[1].block))
+            return (PairNoise){NAN, NAN, NAN, NAN};
+        guint parts = sides[0]->is_command ? windows[0].length : 1;
+        for (guint part = 0; part < 2 * parts; part++) {
+            Window window = windows[part % 2];
+            window.length /= parts;
+            window.first += part / 2;
+            g_array_append_vals(runs, &(double){window_mean(window, COLUMN_CPU)}, 1);
+        }
+        g_array_append_vals(seconds, &(double){run_seconds(windows[0])}, 1);
+    }
+    return noise_of_runs(runs, summary_median(doubles_of(seconds), seconds->len));
 }
 
 /* A difference shows once fewer than the interval's k rounds go the other way, and the total goes its way too. */

@@ -13,6 +13,9 @@ typedef struct {
 /* SERIES are all of the one workload. */
 PairNoise pair_noise_of(const GPtrArray *series);
 
+/* The same for the two SIDES of a duet, in CPU time. */
+PairNoise pair_noise_of_duet(const Series *const sides[2]);
+
 /* The least difference that the sequential design would find nine times in ten within SECONDS; or NaN. */
 double pair_noise_resolves(PairNoise noise, double seconds);
 

@@ -106,9 +106,7 @@ static void add_ways_to_read(Trying *trying)
     guint longer = block_length(first.block) - first.length;
     if (longer > first.first)
         add(trying,
-            (Tried){format_short("a warm-up of %u", longer),
-                    {"warm-up"},
-                    .option = format_short("--warmup %u --observations %u", longer, block_length(first.block))},
+            (Tried){format_short("a warm-up of %u", longer), {"warm-up"}, .option = format_short("--skip %u", longer)},
             trying->plain, (WayToRead){COLUMN_WALL, RULE_MEAN, TRUE});
     if (is_mostly_on_the_cpu(trying->plain))
         add(trying, (Tried){{"CPU time, not wall time"}, {"metric"}, .option = {"--metric cpu"}}, trying->plain,

@@ -8,7 +8,7 @@ typedef struct {
     ShortText phrase;
     ShortText family; /* of those that exclude each other */
     Remedy placement; /* what a context keeps of it; REMEDY_NONE if it is a way of reading the same runs */
-    ShortText option; /* that asks for such a way */
+    ShortText option; /* that asks `audit` for such a way */
     Gain gain;        /* in the spread of ln(a run's value) */
     double slowdown;  /* of the median run */
     gboolean slows;   /* it is shown to cost too much time */

@@ -39,6 +39,13 @@ static double seconds_for(PairNoise pairs)
     return fmax(method_compare_number("budget"), method_compare_number("least_blocks") * pairs.seconds);
 }
 
+double why_seconds_to_resolve(PairNoise noise, double difference)
+{
+    double seconds = pair_noise_seconds(noise, difference);
+    double least = fmin(method_compare_number("proof_blocks") * noise.seconds, method_compare_number("least_time"));
+    return isnan(seconds) ? NAN : fmax(seconds, least);
+}
+
 double why_pairs_resolve(const Series *series, double *seconds)
 {
     g_autoptr(GPtrArray) one = g_ptr_array_new();
@@ -68,6 +75,16 @@ static void gather_survey(const Record *record, GPtrArray *plain, GPtrArray *nei
         if (scenario->remedy.kind != REMEDY_PIN)
             g_ptr_array_add(neighbours, series);
     }
+}
+
+static PairNoise duet_noise(const Record *record)
+{
+    const Condition *duet = is_survey(record) ? plan_duet_condition(record->plan) : NULL;
+    if (!duet)
+        return (PairNoise){NAN, NAN, NAN, NAN};
+    void **scenarios = record->plan->scenarios->pdata;
+    return pair_noise_of_duet(
+        (const Series *[]){planned_under(record, scenarios[0], duet), planned_under(record, scenarios[1], duet)});
 }
 
 static void take_notes(Why *why, const Series *series, const Record *record)
@@ -105,6 +122,7 @@ Why *why_new(const Series *series, const Record *record)
         .floor = floor_of(series),
         .floor_seconds = 2 * facts_of(series).block_seconds,
         .pairs = pair_noise_of(plain),
+        .duet = duet_noise(record),
         .sources = sources_of(plain, neighbours),
         .programs = g_strdup(""),
         .remedies = remedies_try(plain, record),

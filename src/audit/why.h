@@ -19,7 +19,7 @@ typedef struct {
     guint runs;
     double floor, floor_seconds; /* of two separate runs, and the time that they take */
     double seconds;              /* that a comparison is given */
-    PairNoise pairs;
+    PairNoise pairs, duet;
     Sources sources;
     char *programs;      /* that took the CPUs; empty if none was seen */
     GArray *remedies;    /* of Tried */
@@ -37,6 +37,9 @@ void why_look_back(Why *why, const Series *series, const Record *record);
 
 /* The one with the highest noise floor. */
 const Series *why_noisiest(const GPtrArray *series);
+
+/* As pair_noise_seconds, but no less than the sequential design takes anyway. */
+double why_seconds_to_resolve(PairNoise noise, double difference);
 
 /* What pairs of this SERIES resolve within a comparison's usual budget, which goes to *SECONDS. */
 double why_pairs_resolve(const Series *series, double *seconds);

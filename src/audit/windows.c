@@ -10,14 +10,19 @@ static int earlier_first(const void *first, const void *second)
     return (gap > 0) - (gap < 0);
 }
 
+Window window_of(const Series *series, const Block *block)
+{
+    int eligible = (int)block_length(block) - series->warmup;
+    return (Window){series, block, series->warmup, CLAMP(eligible, 0, USUAL_LENGTH)};
+}
+
 GArray *windows_of(const GPtrArray *all)
 {
     GArray *windows = g_array_new(FALSE, FALSE, sizeof(Window));
     FOR_EACH (Series, series, all) {
         FOR_EACH (Block, block, series->blocks) {
-            int eligible = (int)block_length(block) - series->warmup;
-            Window window = {series, block, series->warmup, CLAMP(eligible, 0, USUAL_LENGTH)};
-            if (eligible > 0 && window_mean(window, COLUMN_WALL) > 0)
+            Window window = window_of(series, block);
+            if (window.length > 0 && window_mean(window, COLUMN_WALL) > 0)
                 g_array_append_val(windows, window);
         }
     }

@@ -9,6 +9,9 @@ typedef struct {
     guint first, length; /* of its rows */
 } Window;
 
+/* Its length is 0 if the block ends within the warm-up. */
+Window window_of(const Series *series, const Block *block);
+
 /* Of Window, for each block of the SERIES that has one with a positive wall time, in starting order. */
 GArray *windows_of(const GPtrArray *series);
 

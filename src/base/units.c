@@ -110,6 +110,7 @@ ShortText format_value(Unit unit, double value)
     case UNIT_SECONDS: return format_seconds(value);
     case UNIT_JOULES: return value == 0 ? (ShortText){"0 J"} : scaled(value * 1e9, 1000, joules);
     case UNIT_WATTS: return three_digits(value, " W");
+    case UNIT_BYTES: return value < 1000 ? format_short("%.0f B", value) : scaled(value / 1024, 1024, sizes);
     case UNIT_KIB: return scaled(value, 1024, sizes);
     case UNIT_PER_SECOND: return scaled(value, 1000, rates);
     case UNIT_GFLOPS: return three_digits(value, " GFLOP/s");

@@ -14,6 +14,7 @@ typedef enum {
     UNIT_SECONDS,
     UNIT_JOULES,
     UNIT_WATTS,
+    UNIT_BYTES,
     UNIT_KIB,
     UNIT_PER_SECOND,
     UNIT_GFLOPS,

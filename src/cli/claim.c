@@ -157,5 +157,5 @@ int command_claim(const Arguments *arguments, GError **error)
     GPtrArray *files[] = {before, after};
     gboolean worded = sided && files_of_sides(arguments, files) ? claim_between_files(claims, arguments, files, error)
                                                                 : claim_of_inputs(claims, arguments, difference, error);
-    return !worded || !output_result(claims->document, claims->table, arguments->format, error);
+    return !worded || !output_everywhere(arguments->sinks, claims->document, claims->table, error);
 }

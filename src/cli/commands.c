@@ -43,7 +43,7 @@ static int print_help(const Command *command, GError **error)
                                    commands[i].summary);
         g_string_append(help, "\nSee noisefloor COMMAND --help, noisefloor --version, and man noisefloor.\n");
     }
-    return output_write(help, error) ? 0 : ERROR_RUN;
+    return output_write(STANDARD_OUTPUT, help, error) ? 0 : ERROR_RUN;
 }
 
 static const Command *find_command(const char *word, GError **error)
@@ -66,7 +66,7 @@ static int run_command(int argc, char **argv, GError **error)
     const char *first = argc > 1 ? argv[1] : "-";
     if (g_str_equal(first, "--version")) {
         g_autoptr(GString) version = g_string_new(PACKAGE_STRING "\n");
-        return output_write(version, error) ? 0 : ERROR_RUN;
+        return output_write(STANDARD_OUTPUT, version, error) ? 0 : ERROR_RUN;
     }
     if (g_str_equal(first, "serve"))
         return isatty(STDIN_FILENO)

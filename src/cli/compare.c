@@ -83,7 +83,7 @@ static int compare_saved(const Arguments *arguments, GError **error)
         return fail_input(error, "%s", APART);
     g_autoptr(Inputs) inputs = reading_open(arguments, NAMES(arguments->from.value), error);
     g_autoptr(Comparison) comparison = inputs ? of_inputs(arguments, inputs, error) : NULL;
-    return comparison ? measuring_print_comparison(comparison, arguments->format, arguments->line, error) : 1;
+    return comparison ? measuring_print_comparison(comparison, arguments, arguments->line, error) : 1;
 }
 
 static gboolean is_result(const char *operand)

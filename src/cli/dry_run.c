@@ -45,6 +45,11 @@ static void describe_comparison(Document *document, const Plan *plan)
                      g_strv_length(compare->orders), orders);
         return;
     }
+    if (plan->runs) {
+        document_add(document, PART_PARAGRAPH, "A sequential design of just %s.",
+                     format_counted(plan->runs, "block").s);
+        return;
+    }
     document_add(document, PART_PARAGRAPH,
                  "A sequential design with a margin of %s. It takes at least %d blocks or %s, and at most %s%s.",
                  format_percent(compare->stop.margin).s, compare->stop.proof_blocks,
@@ -66,7 +71,7 @@ static void describe_grid(Document *document, const Plan *plan, gboolean fitted)
                  format_seconds(plan_duration(plan, NULL)).s);
 }
 
-gboolean dry_run(Plan *plan, Format format, GError **error)
+gboolean dry_run(Plan *plan, const Sink *sink, GError **error)
 {
     if (!plan_resolve(plan, error) || !design_check_requirement(plan, error))
         return FALSE;
@@ -91,5 +96,5 @@ gboolean dry_run(Plan *plan, Format format, GError **error)
         document_add(document, PART_PARAGRAPH, "%s", *note);
     g_autofree char *risks = plan_risks(plan);
     document_add(document, PART_PARAGRAPH, "%s%s", *risks ? "It would run:\n" : "", risks);
-    return output_result(document, table, format, error);
+    return output_result(sink, document, table, error);
 }

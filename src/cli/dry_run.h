@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cli/output.h"
 #include "model/plan.h"
-#include "report/document.h"
 
 /* Prints the plan and its least duration. It runs none of the plan's commands. */
-gboolean dry_run(Plan *plan, Format format, GError **error);
+gboolean dry_run(Plan *plan, const Sink *sink, GError **error);

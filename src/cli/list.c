@@ -74,5 +74,7 @@ int command_list(const Arguments *arguments, GError **error)
     list_items(table, arguments, plan, &context_kind);
     list_items(table, arguments, plan, &condition_kind);
     list_items(table, arguments, plan, &scenario_kind);
-    return !output_table(table, arguments->format, error);
+    g_autoptr(Document) document = document_new("");
+    document_add_table(document, table);
+    return !output_everywhere(arguments->sinks, document, table, error);
 }

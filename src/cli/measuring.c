@@ -7,17 +7,14 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/audit.h"
 #include "cli/dry_run.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "conduct/begin.h"
-#include "model/facts.h"
 #include "present/comparison_report.h"
 #include "present/comparison_tables.h"
-#include "present/report.h"
 #include "present/risks.h"
-#include "present/why_words.h"
-#include "present/wording.h"
 
 static Control control;
 
@@ -41,48 +38,45 @@ static void handle_signals(void)
     }
 }
 
-int measuring_print_comparison(const Comparison *comparison, Format format, const char *command, GError **error)
+static gboolean print_comparison(const Sink *sink, const Comparison *comparison, gboolean verbose, const char *command,
+                                 GError **error)
 {
-    g_autoptr(GString) json = g_string_new(NULL);
-    if (format == FORMAT_JSON)
+    if (sink->format == FORMAT_JSON) {
+        g_autoptr(GString) json = g_string_new(NULL);
         comparison_write_json(json, comparison);
+        return output_write(sink, json, error);
+    }
+    if (sink->format == FORMAT_CSV) {
+        g_autoptr(Table) table = comparison_table(comparison);
+        return output_result(sink, NULL, table, error);
+    }
+    gboolean html = sink->format == FORMAT_HTML;
     g_autoptr(Document) report =
-        format == FORMAT_JSON ? NULL : comparison_report(comparison, format == FORMAT_HTML ? command : NULL);
-    g_autoptr(Table) table = format == FORMAT_CSV ? comparison_table(comparison) : NULL;
-    gboolean written = report ? output_result(report, table, format, error) : output_write(json, error);
-    return written ? comparison_status(comparison) : ERROR_RUN;
+        verbose || html ? comparison_report(comparison, html ? command : NULL) : comparison_summary(comparison);
+    return output_result(sink, report, NULL, error);
 }
 
-static gboolean print_matrix(const Record *record, Format format, const char *command, GError **error)
+int measuring_print_comparison(const Comparison *comparison, const Arguments *arguments, const char *command,
+                               GError **error)
+{
+    FOR_EACH (Sink, sink, arguments->sinks)
+        if (!print_comparison(sink, comparison, arguments->verbose, command, error))
+            return ERROR_RUN;
+    return comparison_status(comparison);
+}
+
+static gboolean print_matrix(const Record *record, const GPtrArray *sinks, const char *command, GError **error)
 {
     g_autoptr(Query) query = query_new(record->study, record->plan->thresholds);
-    if (format == FORMAT_HTML) {
-        g_autoptr(Document) report = audit_report(query, NULL, command);
-        return output_result(report, NULL, format, error);
-    }
-    g_autoptr(Document) document = document_new("");
-    FOR_EACH (Series, series, record->study->series) {
-        g_autofree char *label = series_label(series, record->study);
-        g_autofree char *energy = wording_energy(series);
-        if (energy)
-            document_add(document, PART_PARAGRAPH, "Energy of %s, %s", label, energy);
-    }
     if (record->plan->energy.on)
         query_read(query, &(QueryText){.metric = "energy,wall"}, NULL);
-    Table *table = audit_table(format == FORMAT_CSV || format == FORMAT_JSON ? &claims_table : &matrix_table, query);
-    document_add_table(document, table);
-    const Series *noisiest = why_noisiest(record->study->series);
-    double seconds = 0;
-    double paired = why_pairs_resolve(noisiest, &seconds);
-    g_autofree char *news = why_good_news(paired, seconds);
-    g_autofree char *label = series_label(noisiest, record->study);
-    gboolean several = record->study->series->len > 1 && !isnan(paired);
-    document_add(document, PART_PARAGRAPH, "%s%s%s `noisefloor why` says more.", several ? label : "",
-                 several ? " is the noisiest. " : "", news);
-    return output_result(document, table, format, error);
+    FOR_EACH (Sink, sink, sinks)
+        if (!audit_print(sink, query, NULL, command, error))
+            return FALSE;
+    return TRUE;
 }
 
-static int report_record(const Record *record, Format format, GError **error)
+static int report_record(const Record *record, const Arguments *arguments, GError **error)
 {
     g_autofree char *folder = text_shell_word(record->folder);
     gboolean compares = plan_compares(record->plan);
@@ -90,13 +84,13 @@ static int report_record(const Record *record, Format format, GError **error)
         g_strdup_printf("noisefloor %s %s --format html", compares ? "compare --from" : "audit", folder);
     if (compares) {
         g_autoptr(Comparison) comparison = comparison_of_record(record);
-        return measuring_print_comparison(comparison, format, command, error);
+        return measuring_print_comparison(comparison, arguments, command, error);
     }
     gboolean any = FALSE;
     FOR_EACH (Series, series, record->study->series)
         FOR_EACH (Block, block, series->blocks)
             any = any || block_length(block) > 0;
-    if (any && !print_matrix(record, format, command, error))
+    if (any && !print_matrix(record, arguments->sinks, command, error))
         return ERROR_RUN;
     return record_state(record)->state == EVENT_FINISHED ? 0 : ERROR_RUN;
 }
@@ -106,7 +100,8 @@ void measuring_tell_endings(const Record *record, gboolean quiet)
     for (guint i = 0; i < record->progress->len; i++) {
         const Progress *progress = record_progress(record, i);
         gboolean named = record->progress->len > 1 || progress->context->launcher;
-        if (progress->detail && *progress->detail)
+        gboolean is_in_view = plan_compares(record->plan) && progress->state == EVENT_FAILED && isatty(STDOUT_FILENO);
+        if (progress->detail && *progress->detail && !is_in_view)
             output_remark("noisefloor: %s%s%s%s", named ? progress->context->name : "", named ? ": " : "",
                           progress->state == EVENT_STOPPED ? "stopped, as " : "", progress->detail);
     }
@@ -180,10 +175,10 @@ static gboolean show_plan(const Arguments *arguments, GError **error)
 {
     if (arguments->resume) {
         g_autoptr(Record) record = conduct_reopen(arguments->request, arguments->resume, error);
-        return record && dry_run(record->plan, arguments->format, error);
+        return record && dry_run(record->plan, arguments->sinks->pdata[0], error);
     }
     g_autoptr(Plan) plan = request_plan(arguments->request, NULL, error);
-    return plan && dry_run(plan, arguments->format, error);
+    return plan && dry_run(plan, arguments->sinks->pdata[0], error);
 }
 
 int measuring_run(const Arguments *arguments, GError **error)
@@ -193,7 +188,7 @@ int measuring_run(const Arguments *arguments, GError **error)
     g_autoptr(Record) record = arguments->resume ? resume(arguments, error) : measuring_record(arguments, error);
     if (!record)
         return ERROR_RUN;
-    int status = report_record(record, arguments->format, error);
+    int status = report_record(record, arguments, error);
     measuring_tell_endings(record, arguments->quiet);
     return status;
 }

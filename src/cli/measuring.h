@@ -13,4 +13,5 @@ Record *measuring_record(const Arguments *arguments, GError **error);
 void measuring_tell_endings(const Record *record, gboolean quiet);
 
 /* COMMAND, which makes the report again, goes into an HTML one. */
-int measuring_print_comparison(const Comparison *comparison, Format format, const char *command, GError **error);
+int measuring_print_comparison(const Comparison *comparison, const Arguments *arguments, const char *command,
+                               GError **error);

@@ -1,10 +1,12 @@
 #include "cli/options.h"
 
+#include <getopt.h>
 #include <string.h>
 
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/hyperfine.h"
 
 enum { ASKS = FOR_AUDIT | FOR_CLAIM, READS = ASKS | FOR_VIEW };
 enum { HELP_INDENT = 26, HELP_WIDTH = 80 };
@@ -20,7 +22,7 @@ static const Option command_options[] = {
     {"yes", NULL, MEASURES, TO_FLAG, AT(yes), .help = "resume without asking, though the plan runs commands", .letter = 'y'},
     {"dry-run", NULL, MEASURES, TO_FLAG, AT(dry_run), .help = "print the plan and its least duration, and run nothing"},
     {"quiet", NULL, MEASURES | FOR_WHY, TO_FLAG, AT(quiet), .help = "show no progress", .letter = 'q'},
-    {"table", "NAME", FOR_AUDIT, TO_TEXT, AT(table), .help = "claims (the default), matrix, exceedance, dispersion, coverage, ordering, screens, phases, covariates, roles, contrast, gate, energy or blocks"},
+    {"table", "NAME", FOR_AUDIT, TO_TEXT, AT(table), .help = "claims, matrix, exceedance, dispersion, coverage, ordering, screens, phases, covariates, roles, contrast, gate, energy or blocks"},
     {"difference", "PERCENT", FOR_CLAIM, TO_TEXT, AT(difference), .help = "the difference that is claimed"},
     {"difference", "PERCENT", FOR_WHY, TO_TEXT, AT(difference), .help = "say which way resolves this, and how long it takes"},
     {"save-context", "NAME", FOR_WHY, TO_TEXT, AT(save_context), .help = "keep the remedies that help as a context"},
@@ -45,6 +47,8 @@ static const Option command_options[] = {
     {"unit", "ns|us|ms|s", READS | FOR_COMPARE, TO_TEXT, AT(import.unit), .help = "the unit of its times, if its header has none"},
     {"decimal", "MARK", READS | FOR_COMPARE, TO_TEXT, AT(import.decimal), .help = "its decimal mark, if its numbers leave that open"},
     {"format", "FORMAT", MEASURES | ASKS | FOR_LIST | FOR_WHY, TO_FORMAT, .help = "text, csv, json, markdown or html"},
+    {"export", "FILE", MEASURES | ASKS | FOR_WHY, TO_EXPORT, .help = "also write the result there, in the format of its ending; may be repeated"},
+    {"verbose", NULL, FOR_COMPARE, TO_FLAG, AT(verbose), .help = "add the totals, position, drift, and what the verdict covers"},
     {"help", NULL, ~0U, TO_FLAG, AT(help), .help = "show this help", .letter = 'h'},
     {0},
 };
@@ -65,17 +69,11 @@ static GPtrArray *options_of(unsigned command)
 typedef struct {
     unsigned command;
     Arguments *arguments;
+    char **argv;
+    int argc;
+    GPtrArray *options;
     FileOption *open; /* if the last option was one */
 } Parsing;
-
-static const Option *find_option(const Option *table, unsigned command, const char *typed)
-{
-    for (const Option *option = table; option->name; option++)
-        if ((option->commands & command) &&
-            (typed[1] == '-' ? g_str_equal(typed + 2, option->name) : typed[1] == option->letter))
-            return option;
-    return NULL;
-}
 
 static gboolean take_operand(Parsing *parsing, const char *value, GError **error)
 {
@@ -88,28 +86,25 @@ static gboolean take_operand(Parsing *parsing, const char *value, GError **error
     return !(parsing->command & MEASURES) || request_add(arguments->request, NULL, value, error);
 }
 
-static gboolean take_format(Format *format, const char *name, GError **error)
+static gboolean is_command_option(const Option *option)
 {
-    int index = text_index(g_str_equal(name, "md") ? "markdown" : name, format_names);
-    *format = MAX(index, 0);
-    return index >= 0 || fail_unknown(error, "format", name, format_names);
+    for (const Option *own = command_options; own->name; own++)
+        if (own == option)
+            return TRUE;
+    return FALSE;
 }
 
-/* GOption passes the option as it was typed, and an empty name for an operand. */
-static gboolean take(const char *typed, const char *value, void *data, GError **error)
+static gboolean take(Parsing *parsing, const Option *option, const char *value, GError **error)
 {
-    Parsing *parsing = data;
     Arguments *arguments = parsing->arguments;
-    if (!*typed)
-        return take_operand(parsing, value, error);
     parsing->open = NULL;
-    const Option *option = find_option(request_options, parsing->command, typed);
-    if (option)
-        return request_add(arguments->request, option, value, error);
-    option = find_option(command_options, parsing->command, typed);
+    if (!is_command_option(option))
+        return hyperfine_check_value(option->name, value, error) &&
+               request_add(arguments->request, option, value, error);
     void *member = (char *)arguments + option->offset;
     switch (option->destination) {
-    case TO_FORMAT: return take_format(&arguments->format, value, error);
+    case TO_FORMAT: return sinks_set_format(arguments->sinks, value, error);
+    case TO_EXPORT: return sinks_add_file(arguments->sinks, value, parsing->argv, error);
     case TO_FLAG: *(gboolean *)member = TRUE; break;
     case TO_SIDE:
         parsing->open = member;
@@ -122,37 +117,108 @@ static gboolean take(const char *typed, const char *value, void *data, GError **
     return TRUE;
 }
 
-/* FILENAME passes the bytes through; GOption would otherwise refuse what the locale's character set lacks. */
-static void add_entry(GOptionGroup *group, const char *name, char letter, gboolean has_argument)
+/* Takes the option that getopt_long has just found, with any more words that it needs. */
+static gboolean take_found(Parsing *parsing, const Option *option, GError **error)
 {
-    GOptionEntry entries[] = {
-        {name, letter, has_argument ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK,
-         (void *)take, NULL, NULL},
-        G_OPTION_ENTRY_NULL,
-    };
-    g_option_group_add_entries(group, entries);
+    if (!optarg)
+        return take(parsing, option, NULL, error);
+    if (optind + option->more_words > parsing->argc)
+        return fail_input(error, "--%s takes %s", option->name, option->argument);
+    gboolean is_separate = optarg == parsing->argv[optind - 1];
+    gboolean after_letter = !is_separate && !g_str_has_prefix(parsing->argv[optind - 1], "--");
+    g_autoptr(GString) value = g_string_new(after_letter && *optarg == '=' ? optarg + 1 : optarg);
+    for (int i = 0; i < option->more_words; i++)
+        g_string_append_printf(value, " %s", parsing->argv[optind++]);
+    return take(parsing, option, value->str, error);
 }
 
-static gboolean explain_failure(const GError *failure, unsigned command, GError **error)
+static gboolean fail_unknown_option(const Parsing *parsing, const char *typed, GError **error)
 {
-    const char *unknown = strstr(failure->message, " -");
-    if (!g_error_matches(failure, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION) || !unknown)
-        return fail_input(error, "%s", failure->message);
-    if (g_str_equal(unknown, " -o") || g_str_has_prefix(unknown, " --output"))
-        return fail_input(error, "results go to standard output; save them as in: --format html > report.html");
+    g_autofree char *name = g_strndup(typed, typed[1] == '-' ? strcspn(typed, "=") : strlen(typed));
+    gboolean measures = (parsing->command & (MEASURES | FOR_WHY)) != 0;
+    if (!measures && (g_str_equal(name, "-o") || g_str_has_prefix(name, "--output")))
+        return fail_input(error, "results go to standard output; to save them, give --export report.html");
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(64, g_free, TRUE);
-    g_autoptr(GPtrArray) all = options_of(~0U);
-    g_autofree char *name = g_strndup(unknown + 1, strcspn(unknown + 1, "="));
-    FOR_EACH (Option, option, all) {
-        if (option->commands & command)
-            g_ptr_array_add(names, g_strconcat("--", option->name, NULL));
-        else if (name[1] == '-' && g_str_equal(name + 2, option->name))
-            return fail_input(error, "%s is not an option of this command; --help lists those that are", name);
+    FOR_EACH (Option, option, parsing->options) {
+        g_ptr_array_add(names, g_strconcat("--", option->name, NULL));
+        if (g_str_equal(name, names->pdata[names->len - 1]))
+            return fail_input(error, "%s takes %s", name, text_or(option->argument, "no value"));
     }
-    if (unknown[2] != '-' && (command & (MEASURES | FOR_WHY)))
-        return fail_input(error, "unknown option '%s'; put each command in quotes, as in 'gzip -k big.txt'",
-                          unknown + 1);
-    return fail_unknown(error, "option", unknown + 1, (const char *const *)names->pdata);
+    const char *value = strchr(typed, '=') ? strchr(typed, '=') + 1 : parsing->argv[MIN(optind, parsing->argc)];
+    if (measures && !hyperfine_check_option(name, value, error))
+        return FALSE;
+    g_autoptr(GPtrArray) all = options_of(~0U);
+    FOR_EACH (Option, option, all)
+        if (name[1] == '-' && g_str_equal(name + 2, option->name))
+            return fail_input(error, "%s is not an option of this command; --help lists those that are", name);
+    if (name[1] != '-' && measures)
+        return fail_input(error, "unknown option '%s'; put each command in quotes, as in 'gzip -k big.txt'", name);
+    return fail_unknown(error, "option", name, (const char *const *)names->pdata);
+}
+
+enum { OPERAND = 1, FIRST_LONG = 256 };
+
+/* getopt_long returns an option's letter, or FIRST_LONG more than its index. */
+static struct option *describe_to_getopt(const GPtrArray *options, GString *letters)
+{
+    struct option *described = g_new0(struct option, options->len + 2);
+    struct option *next = described;
+    for (guint i = 0; i < options->len; i++) {
+        const Option *option = options->pdata[i];
+        int argument = option->optional ? optional_argument : required_argument;
+        *next++ = (struct option){option->name, option->argument ? argument : no_argument, NULL, FIRST_LONG + (int)i};
+        if (option->letter)
+            g_string_append_printf(letters, "%c%.*s", option->letter, next[-1].has_arg, "::");
+        if (option->letter == 'S')
+            g_string_append_c(letters, 'N');
+        if (option->letter == 'n')
+            *next++ = (struct option){"command-name", required_argument, NULL, FIRST_LONG + (int)i};
+    }
+    return described;
+}
+
+static const Option *option_of_code(const Parsing *parsing, int code)
+{
+    if (code >= FIRST_LONG)
+        return parsing->options->pdata[code - FIRST_LONG];
+    FOR_EACH (Option, option, parsing->options)
+        if (option->letter && option->letter == code)
+            return option;
+    return NULL;
+}
+
+static gboolean take_code(Parsing *parsing, int code, const char *typed, const char *long_name, GError **error)
+{
+    if (code == OPERAND)
+        return take_operand(parsing, optarg, error);
+    if (code == 'N')
+        return take(parsing, request_option("shell"), "none", error);
+    const Option *lacking = code == ':' ? option_of_code(parsing, optopt) : NULL;
+    if (lacking)
+        return fail_input(error, "--%s takes %s", lacking->name, text_or(lacking->argument, ""));
+    /* An abbreviation would stop working when an option is added. */
+    gboolean abbreviated = long_name && !g_str_has_prefix(typed + 2, long_name);
+    const Option *option = option_of_code(parsing, code);
+    return option && !abbreviated ? take_found(parsing, option, error) : fail_unknown_option(parsing, typed, error);
+}
+
+static gboolean take_all(Parsing *parsing, GError **error)
+{
+    g_autoptr(GString) letters = g_string_new("-:");
+    g_autofree struct option *described = describe_to_getopt(parsing->options, letters);
+    for (;;) {
+        const char *typed = parsing->argv[optind];
+        int index = -1;
+        int code = getopt_long(parsing->argc, parsing->argv, letters->str, described, &index);
+        if (code == -1)
+            break;
+        if (!take_code(parsing, code, typed, index < 0 ? NULL : described[index].name, error))
+            return FALSE;
+    }
+    while (optind < parsing->argc)
+        if (!take_operand(parsing, parsing->argv[optind++], error))
+            return FALSE;
+    return TRUE;
 }
 
 static char *join_words(char **words)
@@ -173,24 +239,15 @@ static GPtrArray *words_new(void)
 Arguments *arguments_parse(unsigned command, char **argv, GError **error)
 {
     g_autoptr(Arguments) arguments = g_new(Arguments, 1);
-    *arguments = (Arguments){request_new(command == FOR_COMPARE), .from.words = words_new(),
-                             .sides = {{.words = words_new()}, {.words = words_new()}}, .operands = words_new(),
+    *arguments = (Arguments){request_new(command == FOR_COMPARE),
+                             .from.words = words_new(),
+                             .sides = {{.words = words_new()}, {.words = words_new()}},
+                             .operands = words_new(),
+                             .sinks = sinks_new(),
                              .line = join_words(argv)};
-    Parsing parsing = {command, arguments, NULL};
-    GOptionGroup *group = g_option_group_new("", "", "", &parsing, NULL);
     g_autoptr(GPtrArray) options = options_of(command);
-    FOR_EACH (Option, option, options)
-        add_entry(group, option->name, option->letter, option->argument != NULL);
-    add_entry(group, G_OPTION_REMAINING, 0, TRUE);
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_set_main_group(context, group);
-    g_auto(GStrv) words = g_strdupv(argv);
-    g_autoptr(GError) failure = NULL;
-    if (g_option_context_parse_strv(context, &words, &failure))
-        return g_steal_pointer(&arguments);
-    explain_failure(failure, command, error);
-    return NULL;
+    Parsing parsing = {command, arguments, argv, (int)g_strv_length(argv), options, NULL};
+    return take_all(&parsing, error) ? g_steal_pointer(&arguments) : NULL;
 }
 
 void arguments_free(Arguments *arguments)
@@ -204,6 +261,7 @@ void arguments_free(Arguments *arguments)
     }
     request_free(arguments->request);
     g_ptr_array_unref(arguments->operands);
+    g_ptr_array_unref(arguments->sinks);
     g_free(arguments->line);
     g_free(arguments);
 }
@@ -216,7 +274,12 @@ void options_describe(GString *out, unsigned command)
         g_string_append(out, "  ");
         if (option->letter)
             g_string_append_printf(out, "-%c, ", option->letter);
-        g_string_append_printf(out, "--%s %s", option->name, text_or(option->argument, ""));
+        g_string_append_printf(out, option->optional ? "--%s[=%s]" : "--%s %s", option->name,
+                               text_or(option->argument, ""));
+        if (out->len - start > HELP_INDENT) {
+            g_string_append_c(out, '\n');
+            start = out->len;
+        }
         g_auto(GStrv) lines = text_wrap(option->help, HELP_WIDTH - HELP_INDENT - 2);
         for (char **line = lines; *line; line++, start = out->len)
             g_string_append_printf(out, "%*s  %s\n", MAX(HELP_INDENT - (int)(out->len - start), 0), "", *line);

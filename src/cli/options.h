@@ -2,9 +2,9 @@
 #pragma once
 
 #include "audit/query.h"
+#include "cli/output.h"
 #include "import/import.h"
 #include "plan/request.h"
-#include "report/document.h"
 
 /* An option that names files. */
 typedef struct {
@@ -18,10 +18,10 @@ typedef struct {
     Request *request;
     ImportOptions import;
     QueryText query;
-    Format format;
+    GPtrArray *sinks; /* of Sink: standard output, and then each --export */
     FileOption from, sides[2];
     char *resume, *table, *difference, *context, *interpreter, *save_context;
-    gboolean yes, dry_run, quiet, help;
+    gboolean yes, dry_run, quiet, verbose, help;
     GPtrArray *operands;  /* NULL-terminated */
     guint loose_operands; /* that follow no FileOption */
     char *line;           /* all of it, as a shell would need it */

@@ -1,3 +1,4 @@
+#include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -16,18 +17,16 @@ static gboolean is_input(const char *operand)
     return g_file_test(operand, G_FILE_TEST_EXISTS) && !runs;
 }
 
-static gboolean print(const Arguments *arguments, const Why *why, double difference, const Record *record,
-                      GError **error)
+static gboolean print(const Sink *sink, const Why *why, double difference, const char *input, GError **error)
 {
-    if (arguments->format == FORMAT_JSON) {
+    if (sink->format == FORMAT_JSON) {
         g_autoptr(GString) json = g_string_new(NULL);
         why_write_json(json, why, difference);
-        return output_write(json, error);
+        return output_write(sink, json, error);
     }
-    g_autofree char *input = record && !arguments->save_context ? text_shell_word(record->folder) : NULL;
     g_autoptr(Document) report = why_report(why, difference, input);
     g_autoptr(Table) causes = why_causes_table(why);
-    return output_result(report, causes, arguments->format, error);
+    return output_result(sink, report, causes, error);
 }
 
 static gboolean explain(const Arguments *arguments, const Series *series, const Record *record, double difference,
@@ -35,8 +34,10 @@ static gboolean explain(const Arguments *arguments, const Series *series, const 
 {
     g_autoptr(Why) why = why_new(series, record);
     why_look_back(why, series, record);
-    if (!print(arguments, why, difference, record, error))
-        return FALSE;
+    g_autofree char *input = text_shell_word(record ? record->folder : arguments_operands(arguments)[0]);
+    FOR_EACH (Sink, sink, arguments->sinks)
+        if (!print(sink, why, difference, input, error))
+            return FALSE;
     if (!arguments->save_context)
         return TRUE;
     g_autofree char *path = remedies_save(why->remedies, record, arguments->save_context, error);

@@ -5,13 +5,25 @@
 
 const Design *design_of(const CompareSettings *settings)
 {
-    static const Design *const designs[] = {[DESIGN_SEQUENTIAL] = &sequential_design, [DESIGN_FIXED] = &fixed_design};
+    static const Design *const designs[] = {
+        [DESIGN_SEQUENTIAL] = &sequential_design, [DESIGN_FIXED] = &fixed_design, [DESIGN_RANKING] = &ranking_design};
     return designs[settings->design];
+}
+
+StoppingRule design_ranking_rule(StoppingRule rule, guint variants)
+{
+    rule.alpha /= variants * (variants - 1.0) / 2;
+    while (interval_sequential_rank(rule.least_blocks, rule.alpha) < 2) /* so that one stray run hides nothing */
+        rule.least_blocks++;
+    return rule;
 }
 
 StoppingRule design_rule(const Plan *plan)
 {
     StoppingRule rule = plan->compare.stop;
+    rule.blocks = plan->runs;
+    if (design_of(&plan->compare)->ranks)
+        return design_ranking_rule(rule, plan->scenarios->len);
     guint pairs = 0;
     FOR_EACH (Group, group, plan->groups)
         pairs += design_of(&plan->compare)->judges_all ? group->variants->len - 1 : 1;

@@ -10,7 +10,9 @@ typedef struct {
     const CompareSettings *settings;
     StoppingRule rule;
     guint variants, rounds, dropped;
-    Sequence *sequences; /* of each variant against the first */
+    GArray *values;        /* of double, by kept round and then by variant; NaN where one rested */
+    GHashTable *sequences; /* of the pairs that were lately asked about */
+    gboolean *resting;     /* the variants that the next round leaves out */
 } Tally;
 
 typedef struct Design {
@@ -18,6 +20,7 @@ typedef struct Design {
     gboolean in_units;   /* its differences are B - A, and not B/A - 1 */
     gboolean open_ended; /* its interval holds whenever it stops, so it may be watched, capped and extended */
     gboolean drops;      /* a spoilt round is left out, and does not make the comparison void */
+    gboolean ranks;      /* every pair counts, and a variant may rest once its place is known */
     gboolean judges_all; /* and not only the first two variants */
 
     /* Refuses the settings that it cannot honour, and adds what it needs. The method's defaults are in place. */
@@ -27,18 +30,21 @@ typedef struct Design {
     void (*order)(const Plan *plan, guint group, int round, int *order);
 
     /* Why nothing more need be measured, or CAUSE_NONE. The rounds took SECONDS, and this pass has lasted ELAPSED. */
-    Cause (*may_stop)(const Tally *tally, double seconds, double elapsed);
+    Cause (*may_stop)(Tally *tally, double seconds, double elapsed);
 
     /* From a pair's differences and evidence to its intervals, margin, call and proof. */
     void (*judge)(const Comparison *comparison, Pair *pair);
 } Design;
 
-extern const Design sequential_design, fixed_design;
+extern const Design sequential_design, fixed_design, ranking_design;
 
 const Design *design_of(const CompareSettings *settings);
 
 /* The plan's stopping rule, with alpha shared among all the pairs that are judged. */
 StoppingRule design_rule(const Plan *plan);
+
+/* RULE, with its alpha shared among all the pairs of so many VARIANTS. */
+StoppingRule design_ranking_rule(StoppingRule rule, guint variants);
 
 /* Refuses a requirement that the design could not check for every variant. */
 gboolean design_check_requirement(const Plan *plan, GError **error);

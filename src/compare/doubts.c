@@ -14,10 +14,14 @@ static const double LEFT_WORK_NOISE = 0.25;
 /* Values that a clock has rounded are equal whether or not the times were. */
 static void check_clock(const Comparison *comparison, Pair *pair)
 {
+    if (metric_table[comparison->metric].column == COLUMN_PEAK_RSS) /* which is counted, and may repeat exactly */
+        return;
     gboolean in_units = comparison->design->in_units;
     double inferred = in_units || pair->common_step >= LEAST_INFERRED_TICK_NS ? pair->common_step : NAN;
     double reported = pair->clock_step >= LEAST_REPORTED_TICK_NS ? pair->clock_step : NAN;
     double margin = in_units ? pair->margin : pair->margin * pair->medians[SIDE_A];
+    if (metric_table[comparison->metric].is_rate)
+        margin *= metric_numerator(comparison->metric, pair_series(pair, SIDE_A)->work);
     if (!(fmax(inferred, reported) > margin))
         return;
     /* Nor does a difference of zero then show that B is not faster. */
@@ -61,7 +65,6 @@ void doubts_check(const Comparison *comparison, Pair *pair)
     check_clock(comparison, pair);
     check_left_work(comparison, pair);
     pair->by_total = pair->by_total && pair->call != CALL_UNRESOLVED;
-    gboolean dropped_any = pair->differences->len < pair->rounds->count;
-    if (dropped_any && comparison->rule.requirement != REQUIRE_NOTHING)
+    if (pair->lost_rounds && comparison->rule.requirement != REQUIRE_NOTHING)
         pair->proof = PROOF_REFUTED;
 }

@@ -53,6 +53,11 @@ static gboolean prepare(Plan *plan, GError **error)
 {
     if (plan->compare.stop.precision > 0)
         return fail_input(error, "--precision needs the sequential design; a fixed one has its blocks already");
+    if (metric_table[compared_metric(&plan->compare)].is_rate)
+        return fail_input(error,
+                          "a rate is compared by its ratio, which needs the sequential design; leave out --fixed");
+    if (plan->runs)
+        return fail_input(error, "a fixed design has its blocks already, so it takes no --runs");
     FOR_EACH (Group, group, plan->groups) {
         if (group->variants->len == 2)
             add_twin(plan, group);
@@ -71,7 +76,7 @@ static void order_of(const Plan *plan, guint group, int round, int *order)
         *order++ = *letter - 'A';
 }
 
-static Cause may_stop(const Tally *tally, double seconds, double elapsed)
+static Cause may_stop(Tally *tally, double seconds, double elapsed)
 {
     (void)seconds;
     (void)elapsed;

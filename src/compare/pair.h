@@ -2,18 +2,22 @@
 #pragma once
 
 #include "model/plan.h"
+#include "record/notes.h"
 
 /* One variant's turn in a round. */
 typedef struct {
     const Block *block;
-    double value; /* NaN if it failed, or an input changed */
+    double value;    /* less is better, so a rate is turned over. NaN if it failed, or an input changed */
+    gboolean rested; /* it did not run in this round, and has no block */
 } Run;
 
-/* The whole rounds of one group. In each, every variant ran once. */
+/* The whole rounds of one group. In each, every variant ran once, unless the design lets it rest. */
 typedef struct {
     const Group *group; /* NULL for a CSV file */
     guint variants, count;
     const Series **series; /* of each variant */
+    GStrv labels;          /* what people are told that each is */
+    gboolean duet;         /* the two ran at once, and their values are CPU times */
     Run *runs;             /* round by round, each in the order of the variants */
     double seconds;        /* from the first one's start to the last one's end, in each pass */
 } Rounds;
@@ -44,12 +48,13 @@ typedef struct {
 
 typedef enum { OUTPUTS_UNKNOWN, OUTPUTS_SAME, OUTPUTS_DIFFER } Outputs;
 
-/* One variant against the first of its group. */
+/* One variant of a group against another. */
 typedef struct {
     const Rounds *rounds;
-    guint variant;
+    guint baseline, variant;
+    gboolean lost_rounds;  /* some were dropped */
     const char *group;     /* NULL outside a suite */
-    const char *labels[2]; /* of the first variant, and of this one */
+    const char *labels[2]; /* of the baseline, and of the variant */
     gboolean declared;     /* the others of a fixed design are descriptive */
     GArray *differences;   /* of double, by kept round, in the design's terms */
     GArray *kept;          /* of guint: the round of each */
@@ -77,8 +82,15 @@ typedef struct {
 
 static inline const Series *pair_series(const Pair *pair, Side side)
 {
-    return pair->rounds->series[side == SIDE_A ? 0 : pair->variant];
+    return pair->rounds->series[side == SIDE_A ? pair->baseline : pair->variant];
 }
+
+/* A variant's place in a ranking. */
+typedef struct {
+    guint variant;
+    int rank;           /* from 1; variants that are not told apart share one */
+    Pair *against_best; /* NULL for the first */
+} Place;
 
 typedef struct {
     const Plan *plan; /* NULL for a CSV file */
@@ -92,8 +104,10 @@ typedef struct {
     Event state; /* EVENT_FINISHED, EVENT_STOPPED, EVENT_FAILED, or earlier while it runs */
     char *detail;
     gboolean is_void;
-    GPtrArray *rounds; /* of each group */
-    GPtrArray *pairs;
+    GPtrArray *rounds;  /* of each group */
+    GPtrArray *pairs;   /* of each variant against the first of its group */
+    GArray *places;     /* of Place, best first; empty unless one group has three variants or more */
+    const Notes *noted; /* NULL for a CSV file */
     GPtrArray *dropped; /* a line for each dropped block */
     GPtrArray *notes;   /* sentences from the run for the user */
     GPtrArray *context; /* lines on the machine, commits and inputs */

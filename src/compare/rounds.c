@@ -5,6 +5,8 @@
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "compare/duet.h"
+#include "compare/labels.h"
 #include "compare/tally.h"
 #include "record/planned.h"
 
@@ -13,7 +15,6 @@ static Rounds *rounds_new(const GPtrArray *series)
     Rounds *rounds = g_new0(Rounds, 1);
     rounds->variants = series->len;
     rounds->series = g_memdup2(series->pdata, series->len * sizeof(Series *));
-    rounds->runs = g_new0(Run, (size_t)(rounds->series[0]->blocks->len + 1) * series->len);
     return rounds;
 }
 
@@ -22,6 +23,7 @@ void rounds_free(Rounds *rounds)
     if (!rounds)
         return;
     g_free(rounds->series);
+    g_strfreev(rounds->labels);
     g_free(rounds->runs);
     g_free(rounds);
 }
@@ -31,9 +33,13 @@ static double seconds_of(const Rounds *rounds)
     double earlier_passes = 0;
     double started = NAN;
     double ended = NAN;
+    int pass = 0;
     for (guint i = 0; i < rounds->count * rounds->variants; i++) {
         const Block *block = rounds->runs[i].block;
-        if (i > 0 && block->pass != rounds->runs[i - 1].block->pass) {
+        if (!block)
+            continue;
+        if (block->pass != pass) {
+            pass = block->pass;
             earlier_passes += fmax(ended - started, 0);
             started = ended = NAN;
         }
@@ -55,15 +61,29 @@ static int by_round(const void *first, const void *second)
     return a->block->round != b->block->round ? a->block->round - b->block->round : (int)a->variant - (int)b->variant;
 }
 
-static gboolean is_whole(const Turn *turns, guint count, guint variants)
+static gboolean is_whole(const Turn *turns, guint count, guint least)
 {
-    for (guint i = 0; i < count; i++)
-        if (turns[i].variant != i || turns[i].block->pass != turns[0].block->pass || !block_is_read(turns[i].block))
+    for (guint i = 0; i < count; i++) {
+        gboolean twice = i > 0 && turns[i].variant == turns[i - 1].variant;
+        if (twice || turns[i].block->pass != turns[0].block->pass || !block_is_read(turns[i].block))
             return FALSE;
-    return count == variants;
+    }
+    return count >= least;
 }
 
-/* Adds the rounds that every variant has one block of. Returns the number of the first that is not so, or -1. */
+static void add_round(GArray *runs, const Rounds *rounds, const CompareSettings *settings, const Turn *turns,
+                      guint count)
+{
+    guint first = runs->len;
+    for (guint i = 0; i < rounds->variants; i++)
+        g_array_append_vals(runs, &(Run){NULL, NAN, .rested = TRUE}, 1);
+    for (const Turn *turn = turns; turn < turns + count; turn++) {
+        const Series *series = rounds->series[turn->variant];
+        g_array_index(runs, Run, first + turn->variant) = run_of(settings, turn->block, series->warmup, series->work);
+    }
+}
+
+/* Adds the whole rounds. Returns the number of the first that is not, or -1. */
 static int gather(Rounds *rounds, const CompareSettings *settings)
 {
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Turn));
@@ -71,31 +91,34 @@ static int gather(Rounds *rounds, const CompareSettings *settings)
         FOR_EACH (Block, block, rounds->series[variant]->blocks)
             g_array_append_vals(all, &(Turn){block, variant}, 1);
     g_array_sort(all, by_round);
+    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(Run));
     int broken = -1;
     for (guint first = 0, count = 0; first < all->len; first += count) {
         const Turn *turns = &g_array_index(all, Turn, first);
         for (count = 1; first + count < all->len && turns[count].block->round == turns[0].block->round;)
             count++;
-        if (is_whole(turns, count, rounds->variants)) {
-            Run *runs = rounds->runs + (size_t)rounds->count++ * count;
-            for (guint i = 0; i < count; i++)
-                runs[i] = run_of(settings, turns[i].block, rounds->series[i]->warmup);
-        } else if (broken < 0) {
+        if (is_whole(turns, count, design_of(settings)->ranks ? 1 : rounds->variants))
+            add_round(runs, rounds, settings, turns, count);
+        else if (broken < 0)
             broken = turns[0].block->round;
-        }
     }
+    rounds->count = runs->len / rounds->variants;
+    rounds->runs = g_array_steal(runs, NULL);
     rounds->seconds = seconds_of(rounds);
     return broken;
 }
 
-Rounds *rounds_of_record(const Record *record, const Group *group)
+Rounds *rounds_of_record(const Record *record, const Group *group, const Condition *condition)
 {
     g_autoptr(GPtrArray) series = g_ptr_array_new();
     FOR_EACH (Scenario, variant, group->variants)
-        g_ptr_array_add(series, (void *)planned_variant(record, variant));
+        g_ptr_array_add(series, (void *)planned_under(record, variant, condition));
     Rounds *rounds = rounds_new(series);
     rounds->group = group;
-    gather(rounds, &record->plan->compare);
+    rounds->labels = labels_of(group);
+    rounds->duet = condition->duet;
+    CompareSettings settings = condition->duet ? duet_settings(&record->plan->compare) : record->plan->compare;
+    gather(rounds, &settings);
     return rounds;
 }
 
@@ -148,6 +171,9 @@ Rounds *rounds_of_study(const Study *study, const char *const *names, const Comp
     if (!variants)
         return NULL;
     g_autoptr(Rounds) rounds = rounds_new(variants);
+    rounds->labels = g_new0(char *, variants->len + 1);
+    for (guint i = 0; i < variants->len; i++)
+        rounds->labels[i] = g_strdup(rounds->series[i]->id.scenario);
     int broken = gather(rounds, settings);
     if (broken < 0)
         return check_positions(rounds, error) ? g_steal_pointer(&rounds) : NULL;

@@ -4,8 +4,8 @@
 #include "compare/pair.h"
 #include "record/record.h"
 
-/* A round that two passes share is not whole. */
-Rounds *rounds_of_record(const Record *record, const Group *group);
+/* The GROUP's rounds under one of the plan's conditions. A round that two passes share is not whole. */
+Rounds *rounds_of_record(const Record *record, const Group *group, const Condition *condition);
 
 /* The same from a paired CSV file. NAMES, which may be empty, are the variants that come first.
  * A round that lacks a variant, or has one twice, is an error. */

@@ -1,7 +1,7 @@
 /* The sequential design: rounds in random orders until the answer is clear. stats/sequential.c has its rule. */
 #include "base/error.h"
 #include "base/random.h"
-#include "compare/design.h"
+#include "compare/ranking.h"
 
 static gboolean prepare(Plan *plan, GError **error)
 {
@@ -15,17 +15,44 @@ static void order_of(const Plan *plan, guint group, int round, int *order)
     random_order(random, order, (int)((const Group *)plan->groups->pdata[group])->variants->len);
 }
 
-static Cause may_stop(const Tally *tally, double seconds, double elapsed)
+static Cause cause_to_stop(const Tally *tally, gboolean settled, double elapsed)
+{
+    if (settled && !tally->rule.blocks)
+        return CAUSE_SETTLED;
+    if (tally->rule.blocks && tally->rounds >= (guint)tally->rule.blocks)
+        return CAUSE_COMPLETE;
+    gboolean full = tally->rounds * tally->variants >= PLAN_MOST_BLOCKS;
+    return full || sequential_spent(tally->rounds, &tally->rule, elapsed) ? CAUSE_OUT_OF_TIME : CAUSE_NONE;
+}
+
+static Cause may_stop(Tally *tally, double seconds, double elapsed)
 {
     gboolean settled = TRUE;
     for (guint i = 1; settled && i < tally->variants; i++) {
-        Evidence evidence = sequence_evidence(&tally->sequences[i], &tally->rule);
+        Evidence evidence = tally_evidence(tally, 0, i);
         settled = sequential_settled(&evidence, &tally->rule, seconds);
     }
-    if (settled)
-        return CAUSE_SETTLED;
-    gboolean full = tally->rounds * tally->variants >= PLAN_MOST_BLOCKS;
-    return full || sequential_spent(tally->rounds, &tally->rule, elapsed) ? CAUSE_OUT_OF_TIME : CAUSE_NONE;
+    return cause_to_stop(tally, settled, elapsed);
+}
+
+/* A variant rests while it is settled against its neighbours. After many rounds, one more changes little. */
+static Cause may_stop_ranking(Tally *tally, double seconds, double elapsed)
+{
+    enum { LOOKS = 50 };
+    if (tally->rule.blocks || tally->rounds % (tally->rounds / LOOKS + 1) != 0)
+        return cause_to_stop(tally, FALSE, elapsed);
+    g_autofree guint *order = ranking_order(tally);
+    gboolean settled = TRUE;
+    for (guint i = 0; i < tally->variants; i++)
+        tally->resting[i] = TRUE;
+    for (guint first = 0; first < tally->variants; first++) {
+        for (guint second = first + 1; second < MIN(first + 1 + RANKING_REACH, tally->variants); second++) {
+            Evidence evidence = tally_evidence(tally, order[first], order[second]);
+            if (!sequential_settled(&evidence, &tally->rule, seconds))
+                settled = tally->resting[order[first]] = tally->resting[order[second]] = FALSE;
+        }
+    }
+    return cause_to_stop(tally, settled, elapsed);
 }
 
 static gboolean would_answer(const Comparison *comparison, const Evidence *evidence, double seconds)
@@ -73,4 +100,9 @@ static void judge(const Comparison *comparison, Pair *pair)
 const Design sequential_design = {
     "sequential",      .open_ended = TRUE,   .judges_all = TRUE, .prepare = prepare,
     .order = order_of, .may_stop = may_stop, .judge = judge,
+};
+
+const Design ranking_design = {
+    "sequential",      .open_ended = TRUE,           .ranks = TRUE,  .judges_all = TRUE, .prepare = prepare,
+    .order = order_of, .may_stop = may_stop_ranking, .judge = judge,
 };

@@ -1,24 +1,29 @@
 #include "compare/tally.h"
 
+#include "base/doubles.h"
 #include "base/text.h"
 #include "stats/rule.h"
 
-Run run_of(const CompareSettings *settings, const Block *block, int warmup)
+Run run_of(const CompareSettings *settings, const Block *block, int warmup, Work work)
 {
-    const double *values = block_column(block, metric_table[compared_metric(settings)].column);
+    Metric metric = compared_metric(settings);
+    const double *values = block_column(block, metric_table[metric].column);
     int count = (int)block_length(block) - warmup;
     if (!values || !block_is_whole(block) || block->attempts[STATUS_FAILED] || count <= 0)
-        return (Run){block, NAN};
+        return (Run){block, NAN, FALSE};
     g_autofree double *eligible = g_new(double, count);
     for (int i = 0; i < count; i++)
         eligible[i] = values[(warmup + i) * block_stride(block)];
     Rule rule = {0};
     rule_parse(settings->rule, &rule, NULL);
-    return (Run){block, rule_reduce(rule, FALSE, eligible, count)};
+    double value = rule_reduce(rule, FALSE, eligible, count);
+    return (Run){block, metric_table[metric].is_rate ? value / metric_numerator(metric, work) : value, FALSE};
 }
 
 static gboolean is_usable(const Design *design, Run run)
 {
+    if (run.rested)
+        return TRUE;
     return design->in_units ? !isnan(run.value) : run.value > 0;
 }
 
@@ -35,20 +40,36 @@ char *run_void_reason(const CompareSettings *settings, const char *variant, Run 
     return g_strdup_printf("'%s' failed: %s", variant, text_or(run.block->reason, "it gave no value"));
 }
 
+/* One pair's sequence, and how many of the kept rounds it has seen. */
+typedef struct {
+    Sequence sequence;
+    guint rounds;
+} Followed;
+
+static void followed_free(Followed *followed)
+{
+    sequence_clear(&followed->sequence);
+    g_free(followed);
+}
+
 Tally *tally_new(const CompareSettings *settings, StoppingRule rule, guint variants)
 {
     Tally *tally = g_new(Tally, 1);
-    *tally = (Tally){design_of(settings), settings, rule, variants, .sequences = g_new(Sequence, variants)};
-    for (guint i = 0; i < variants; i++)
-        sequence_init(&tally->sequences[i]);
+    *tally = (Tally){design_of(settings),
+                     settings,
+                     rule,
+                     variants,
+                     .values = doubles_new(),
+                     .sequences = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)followed_free),
+                     .resting = g_new0(gboolean, variants)};
     return tally;
 }
 
 void tally_free(Tally *tally)
 {
-    for (guint i = 0; i < tally->variants; i++)
-        sequence_clear(&tally->sequences[i]);
-    g_free(tally->sequences);
+    g_array_unref(tally->values);
+    g_hash_table_unref(tally->sequences);
+    g_free(tally->resting);
     g_free(tally);
 }
 
@@ -61,9 +82,29 @@ const Run *tally_add(Tally *tally, const Run *runs)
             return &runs[i];
         }
     }
-    for (guint i = 1; i < tally->variants; i++)
-        sequence_add(&tally->sequences[i], runs[0].value, runs[i].value);
+    for (guint i = 0; i < tally->variants; i++)
+        g_array_append_vals(tally->values, &(double){runs[i].rested ? NAN : runs[i].value}, 1);
     return NULL;
+}
+
+Evidence tally_evidence(Tally *tally, guint baseline, guint variant)
+{
+    enum { PAIRS_FOR_EACH_VARIANT = 8 };
+    void *key = GUINT_TO_POINTER(baseline * tally->variants + variant);
+    Followed *followed = g_hash_table_lookup(tally->sequences, key);
+    if (!followed) {
+        if (g_hash_table_size(tally->sequences) > PAIRS_FOR_EACH_VARIANT * tally->variants)
+            g_hash_table_remove_all(tally->sequences);
+        followed = g_new0(Followed, 1);
+        sequence_init(&followed->sequence);
+        g_hash_table_insert(tally->sequences, key, followed);
+    }
+    for (; followed->rounds < tally->rounds - tally->dropped; followed->rounds++) {
+        const double *round = doubles_of(tally->values) + (size_t)followed->rounds * tally->variants;
+        if (!isnan(round[baseline]) && !isnan(round[variant]))
+            sequence_add(&followed->sequence, round[baseline], round[variant]);
+    }
+    return sequence_evidence(&followed->sequence, &tally->rule);
 }
 
 char *tally_void_reason(const Tally *tally)

@@ -87,7 +87,7 @@ static char *plan_text(const Plan *plan)
     node_remove(node, NAMES("notes", "folder", "budget", "shrink", "built"));
     node_remove(node_get(node, "compare"), NAMES("max_time"));
     FOR_EACH (Node, scenario, node_get(node, "scenarios")->children)
-        node_remove(scenario, NAMES("values")); /* which format 1 lacks */
+        node_remove(scenario, NAMES("values", "label")); /* which format 1 lacks, and always has */
     return node_emit(node);
 }
 
@@ -102,6 +102,8 @@ static gboolean check_same_plan(const Request *request, const Record *record, GE
         asked->observations = record->plan->observations;
     if (!plan_resolve(asked, error))
         return FALSE;
+    if (asked->compare.design == DESIGN_RANKING && record->plan->compare.design == DESIGN_SEQUENTIAL)
+        asked->compare.design = DESIGN_SEQUENTIAL; /* as format 1 has no rankings */
     plan_fit(asked, NULL);
     g_autofree char *recorded = plan_text(record->plan);
     g_autofree char *wanted = plan_text(asked);

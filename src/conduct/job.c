@@ -23,6 +23,8 @@ static guint check_grid(const Record *record, const Context *context, RunnerClie
             int place = (int)(i / configurations->len);
             PlannedBlock planned = {condition, g_array_index(configurations, Configuration, i % configurations->len),
                                     .execution = place / plan->sessions + 1, .session = place % plan->sessions + 1};
+            if (condition->duet && planned.configuration.scenario->remedy.kind)
+                continue;
             const Block *block = record_block(record, context, &planned);
             if (!block || !block_is_whole(block))
                 missing++;
@@ -34,16 +36,16 @@ static guint check_grid(const Record *record, const Context *context, RunnerClie
 }
 
 /* A round that was dropped is never measured again. */
-static void send_rounds(const Record *record, RunnerClient *client)
+static void send_rounds(const Record *record, const Condition *condition, RunnerClient *client)
 {
     const Plan *plan = record->plan;
     FOR_EACH (Group, group, plan->groups) {
-        g_autoptr(Rounds) rounds = rounds_of_record(record, group);
+        g_autoptr(Rounds) rounds = rounds_of_record(record, group, condition);
         for (guint i = 0; i < rounds->count * rounds->variants; i++) {
-            const Scenario *variant = group->variants->pdata[i % rounds->variants];
-            PlannedBlock planned = {plan->conditions->pdata[0], plan_configuration(plan, variant),
-                                    .round = rounds->runs[i].block->round};
-            send_done(client, &planned, rounds->runs[i].value);
+            const Run *run = &rounds->runs[i];
+            Configuration variant = plan_configuration(plan, group->variants->pdata[i % rounds->variants]);
+            if (!run->rested)
+                send_done(client, &(PlannedBlock){condition, variant, .round = run->block->round}, run->value);
         }
     }
 }
@@ -70,10 +72,12 @@ void job_send(RunnerClient *client, const Plan *plan, const Record *record, int 
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++)
         client_send(client, "plan\t%s", *line);
-    if (record && plan_compares(plan))
-        send_rounds(record, client);
-    else if (record)
+    if (record && plan_compares(plan)) {
+        FOR_EACH (Condition, condition, record->plan->conditions)
+            send_rounds(record, condition, client);
+    } else if (record) {
         check_grid(record, client->context, client);
+    }
     if (record)
         send_notes(record, client);
     client_send(client, "start\t%d", pass);

@@ -1,6 +1,7 @@
 #include "conduct/survey.h"
 
 #include "base/text.h"
+#include "compare/duet.h"
 #include "plan/method.h"
 #include "probe/cores.h"
 #include "runner/available.h"
@@ -52,4 +53,7 @@ void survey_add_remedies(Plan *plan)
         text_take(&copy->name, g_strdup_printf("%s (%s)", copy->name, remedy_phrase(copy->remedy).s));
         g_ptr_array_add(plan->scenarios, copy);
     }
+    g_autofree char *obstacle = duet_obstacle(plan, plan->scenarios->pdata[0], plan->scenarios->pdata[1]);
+    if (!obstacle)
+        plan_add_duet_condition(plan);
 }

@@ -32,6 +32,7 @@ typedef enum {
     COLUMN_STOLEN,
     COLUMN_THROTTLED,
     COLUMN_PREEMPTIONS,
+    COLUMN_EXIT_STATUS,
     COLUMN_COUNT
 } Column;
 

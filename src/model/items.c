@@ -61,6 +61,7 @@ static const Field condition_fields[] = {
     {"description", FIELD_TEXT, AT(description)},
     {"gate", FIELD_GROUP, .fields = gate_fields},
     {"warmup", FIELD_INT, AT(warmup), .max = 1e6, .keep_zero = TRUE},
+    {"duet", FIELD_BOOL, AT(duet)},
     {"session_delay", FIELD_SECONDS, AT(session_delay), .max = DAY, .keep_zero = TRUE},
     {"pacing", FIELD_SECONDS, AT(pacing), .max = 3600, .keep_zero = TRUE},
     {"limits", FIELD_GROUP, .fields = limit_fields},
@@ -86,6 +87,8 @@ static const Field scenario_fields[] = {
     {"python", FIELD_TAGGED, AT(workload.tagged), .tag = WORKLOAD_PYTHON},
     {"worker", FIELD_TAGGED, AT(workload.tagged), .tag = WORKLOAD_WORKER},
     {"shell", FIELD_BOOL, AT(shell)},
+    {"shell_program", FIELD_TEXT, AT(shell_program)},
+    {"exit_codes", FIELD_INTS, AT(exit_codes), .max = 255},
     {"stdout", FIELD_CHOICE, AT(stdout_mode), .choices = output_names, .keep_zero = TRUE},
     {"threads", FIELD_INT, AT(threads), .min = 1, .max = 1024},
     {"smaller", FIELD_TEXT, AT(smaller)},
@@ -178,6 +181,10 @@ gboolean scenario_check(const Scenario *scenario, GError **error)
                           "--input is a command's standard input, and '%s' is not a command; to check that a file "
                           "does not change, use --watch",
                           scenario->name);
+    if (scenario_is_command(scenario) && g_strcmp0(scenario->shell_program, NO_SHELL) == 0 &&
+        command_has_operator(scenario->workload.text))
+        return fail_input(error, "'%s' has |, &, ;, < or > in it, which need a shell; quote them, or leave out -N",
+                          scenario->workload.text);
     return workload_check(&scenario->workload, scenario->name, error);
 }
 

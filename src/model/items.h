@@ -36,11 +36,14 @@ typedef struct {
 typedef struct {
     char *name, *description;
     GateRule gate;
+    gboolean duet; /* its blocks run two at a time, on one CPU */
     int warmup;
     double session_delay, pacing;
     int most_failures, most_deferrals, most_short_blocks;
     double retry_limit, block_limit, start_limit;
 } Condition;
+
+#define NO_SHELL "none"
 
 typedef enum { OUTPUT_DRAIN, OUTPUT_DISCARD } OutputMode;
 
@@ -61,6 +64,8 @@ typedef struct {
     char *name, *description, *role;
     Workload workload;
     gboolean shell;
+    char *shell_program; /* a command line, or NO_SHELL; NULL leaves the choice to noisefloor */
+    GArray *exit_codes;  /* of int, that are accepted beside 0; may be NULL */
     int stdout_mode;
     int threads; /* in place of the plan's list */
     char *smaller;
@@ -70,7 +75,7 @@ typedef struct {
     char *build, *setup, *prepare, *cleanup;
     double timeout;
     char *input, *output; /* a file for a command's standard input, and one that it writes */
-    char *label;          /* what a comparison's answer calls it */
+    char *label;          /* what a comparison's answer calls it, if the user has said */
     gboolean is_control;  /* a copy of the first variant or scenario, which shows what no difference looks like */
     Remedy remedy;
 } Scenario;

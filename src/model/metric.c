@@ -9,14 +9,18 @@ const MetricInfo metric_table[METRIC_COUNT] = {
     [METRIC_WALL] = {"wall", "wall time", COLUMN_WALL, UNIT_NS, .less = "faster", .more = "slower"},
     [METRIC_CPU] = {"cpu", "CPU time", COLUMN_CPU, UNIT_NS, .less = "faster in CPU time", .more = "slower in CPU time"},
     [METRIC_RATE] = {"rate", "rate", COLUMN_WALL, UNIT_PER_SECOND, .is_rate = TRUE},
-    [METRIC_GFLOPS] = {"gflops", "GFLOP/s", COLUMN_WALL, UNIT_GFLOPS, .is_rate = TRUE},
-    [METRIC_BANDWIDTH] = {"bandwidth", "bandwidth", COLUMN_WALL, UNIT_GB_PER_SECOND, .is_rate = TRUE},
-    [METRIC_THROUGHPUT] = {"throughput", "throughput", COLUMN_WALL, UNIT_PER_SECOND, .is_rate = TRUE},
+    [METRIC_GFLOPS] = {"gflops", "GFLOP/s", COLUMN_WALL, UNIT_GFLOPS, .is_rate = TRUE, .less = "lower in GFLOP/s",
+                       .more = "higher in GFLOP/s"},
+    [METRIC_BANDWIDTH] = {"bandwidth", "bandwidth", COLUMN_WALL, UNIT_GB_PER_SECOND, .is_rate = TRUE,
+                          .less = "lower in bandwidth", .more = "higher in bandwidth"},
+    [METRIC_THROUGHPUT] = {"throughput", "throughput", COLUMN_WALL, UNIT_PER_SECOND, .is_rate = TRUE,
+                           .less = "lower in throughput", .more = "higher in throughput"},
     [METRIC_ENERGY] = {"energy", "energy above idle", COLUMN_ENERGY, UNIT_JOULES, .less = "lower in energy",
                        .more = "higher in energy"},
     [METRIC_ENERGY_RAW] = {"energy-raw", "energy", COLUMN_ENERGY_RAW, UNIT_JOULES},
     [METRIC_WATTS] = {"watts", "power", COLUMN_WATTS, UNIT_WATTS},
-    [METRIC_MEMORY] = {"memory", "peak memory", COLUMN_PEAK_RSS, UNIT_KIB},
+    [METRIC_MEMORY] = {"memory", "peak memory", COLUMN_PEAK_RSS, UNIT_KIB, .less = "lower in peak memory",
+                       .more = "higher in peak memory"},
 };
 
 GStrv metric_names(gboolean comparable)
@@ -38,14 +42,13 @@ Metric metric_find(const char *name, gboolean comparable, GError **error)
     return METRIC_AUTO;
 }
 
-/* What a rate divides by the wall time in nanoseconds. */
-static double rate_numerator(Metric metric, const Series *series)
+double metric_numerator(Metric metric, Work work)
 {
     if (metric == METRIC_GFLOPS)
-        return series->work.flops;
+        return work.flops;
     if (metric == METRIC_BANDWIDTH)
-        return series->work.bytes;
-    return 1e9 * (metric == METRIC_THROUGHPUT ? series->work.samples : 1);
+        return work.bytes;
+    return 1e9 * (metric == METRIC_THROUGHPUT ? work.samples : 1);
 }
 
 static gboolean has_column(const Series *series, Column column)
@@ -63,7 +66,7 @@ gboolean metric_available(Metric metric, const Series *series)
 {
     metric = metric_resolve(metric, series);
     return has_column(series, metric_table[metric].column) &&
-           (!metric_table[metric].is_rate || rate_numerator(metric, series) > 0);
+           (!metric_table[metric].is_rate || metric_numerator(metric, series->work) > 0);
 }
 
 Metric metric_resolve(Metric metric, const Series *series)
@@ -93,7 +96,7 @@ double metric_value(Metric metric, const Series *series, double recorded)
 {
     if (!metric_table[metric].is_rate)
         return recorded;
-    double numerator = rate_numerator(metric, series);
+    double numerator = metric_numerator(metric, series->work);
     return numerator > 0 ? (series->unitless ? 1 : numerator) / recorded : NAN;
 }
 

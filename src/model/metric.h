@@ -46,6 +46,9 @@ Metric metric_resolve(Metric metric, const Series *series);
 gboolean metric_available(Metric metric, const Series *series);
 Unit metric_unit(Metric metric, const Series *series);
 
+/* What a rate divides by the wall time in nanoseconds; 0 if that WORK is not declared. */
+double metric_numerator(Metric metric, Work work);
+
 /* A resolved metric of one observation whose column holds RECORDED. */
 double metric_value(Metric metric, const Series *series, double recorded);
 

@@ -8,7 +8,7 @@
 
 enum { DAY = 86400 };
 
-const char *const design_names[] = {"none", "sequential", "fixed", NULL};
+const char *const design_names[] = {"none", "sequential", "fixed", "ranking", NULL};
 
 const ItemKind *const item_kinds[] = {&context_kind, &condition_kind, &scenario_kind, NULL};
 
@@ -54,6 +54,7 @@ const Field compare_fields[] = {
     {"rule", FIELD_TEXT, AT(compare.rule), .check = check_rule},
     {"inputs", FIELD_TEXTS, AT(compare.inputs)},
     {"same_output", FIELD_BOOL, AT(compare.same_output)},
+    {"duet", FIELD_BOOL, AT(compare.duet)},
     {"blocks", FIELD_INT, AT(compare.blocks), .min = 6, .max = 1200},
     {"most_dropped", FIELD_INT, AT(compare.most_dropped), .max = 1000, .keep_zero = TRUE},
     {"orders", FIELD_TEXTS, AT(compare.orders)},
@@ -66,8 +67,9 @@ const Field plan_fields[] = {
     {"folder", FIELD_TEXT, AT(folder)},
     {"threads", FIELD_INTS, AT(threads), .min = 1, .max = 1024},
     {"executions", FIELD_INT, AT(executions), .min = 1, .max = 1e5},
-    {"sessions", FIELD_INT, AT(sessions), .min = 1, .max = 1000},
+    {"sessions", FIELD_INT, AT(sessions), .min = 1, .max = 1e5},
     {"observations", FIELD_INT, AT(observations), .min = 1, .max = 1e6},
+    {"runs", FIELD_INT, AT(runs), .min = 1, .max = 1e5},
     {"seed", FIELD_INT, AT(seed), .max = G_MAXINT, .keep_zero = TRUE},
     {"warmup", FIELD_INT, AT(warmup), .max = 1e6, .keep_zero = TRUE},
     {"spread", FIELD_SECONDS, AT(spread), .max = 30 * DAY},
@@ -240,6 +242,23 @@ Plan *plan_copy(const Plan *plan)
 gboolean plan_set(Plan *plan, const char *key, const char *text, GError **error)
 {
     return schema_set(plan_fields, plan, key, text, error);
+}
+
+const Condition *plan_duet_condition(const Plan *plan)
+{
+    const Condition *last = plan->conditions->len > 1 ? plan->conditions->pdata[plan->conditions->len - 1] : NULL;
+    return last && last->duet ? last : NULL;
+}
+
+void plan_add_duet_condition(Plan *plan)
+{
+    if (plan_duet_condition(plan))
+        return;
+    Condition *duet = item_copy(&condition_kind, plan->conditions->pdata[0]);
+    text_take(&duet->name, g_strdup("duet"));
+    text_take(&duet->description, g_strdup("Two at once, on one CPU."));
+    duet->duet = TRUE;
+    g_ptr_array_add(plan->conditions, duet);
 }
 
 void plan_note(Plan *plan, const char *format, ...)

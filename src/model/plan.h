@@ -5,13 +5,13 @@
 #include "model/metric.h"
 #include "stats/sequential.h"
 
-enum { PLAN_MOST_ITEMS = 1000, PLAN_MOST_BLOCKS = 1000000, PLAN_MOST_VARIANTS = 26 };
+enum { PLAN_MOST_ITEMS = 1000, PLAN_MOST_BLOCKS = 1000000, PLAN_MOST_VARIANTS = 1000 };
 
-typedef enum { DESIGN_NONE, DESIGN_SEQUENTIAL, DESIGN_FIXED } DesignName;
+typedef enum { DESIGN_NONE, DESIGN_SEQUENTIAL, DESIGN_FIXED, DESIGN_RANKING } DesignName;
 
 extern const char *const design_names[];
 
-/* Variants that run in the same rounds. Each is compared with the first. */
+/* Variants that run in the same rounds. */
 typedef struct {
     char *name;          /* NULL unless it is one of a suite */
     GPtrArray *variants; /* of the plan's scenarios */
@@ -25,7 +25,7 @@ typedef struct {
     double hang;        /* times its variant's median, beyond which a run that the cap cuts off has timed out */
     char *rule;
     GStrv inputs; /* files that must not change */
-    gboolean same_output;
+    gboolean same_output, duet;
     int blocks, most_dropped; /* of a fixed design */
     GStrv orders;             /* of a fixed design: "BAC" runs the second variant first */
 } CompareSettings;
@@ -43,6 +43,7 @@ typedef struct {
     GPtrArray *groups;                      /* of a comparison, which hold each scenario once */
     GArray *threads;                        /* NULL: one, but commands are left as they are */
     int executions, sessions, observations; /* 0: for plan_fit to choose */
+    int runs;                               /* of each scenario, in place of those sizes and of a stopping rule */
     int seed;
     int warmup; /* -1: each condition's own */
     double spread;
@@ -89,6 +90,10 @@ const Group *plan_group_of(const Plan *plan, const Scenario *scenario);
 
 /* Where a user's scenario runs, going by the plan alone. */
 char *plan_folder_of(const Plan *plan, const Scenario *scenario);
+
+/* The condition of its duets, which follows the others; or NULL. */
+const Condition *plan_duet_condition(const Plan *plan);
+void plan_add_duet_condition(Plan *plan);
 
 void plan_note(Plan *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -34,19 +34,24 @@ gboolean plan_has_only_commands(const Plan *plan)
     return TRUE;
 }
 
+gboolean plan_runs_once_a_block(const Plan *plan, const Scenario *scenario)
+{
+    return (plan_compares(plan) || plan->runs) && scenario_is_command(scenario);
+}
+
 int plan_observations(const Plan *plan, const Scenario *scenario)
 {
-    return plan_compares(plan) && scenario_is_command(scenario) ? 1 : plan->observations;
+    return plan_runs_once_a_block(plan, scenario) ? 1 : plan->observations;
 }
 
 int plan_warmup(const Plan *plan, const Condition *condition, const Scenario *scenario)
 {
-    return plan_compares(plan) && scenario_is_command(scenario) ? 0 : condition->warmup;
+    return plan_runs_once_a_block(plan, scenario) ? 0 : condition->warmup;
 }
 
 guint plan_round_count(const Plan *plan)
 {
-    return plan->compare.orders ? g_strv_length(plan->compare.orders) : 0;
+    return plan->compare.orders ? g_strv_length(plan->compare.orders) : (guint)plan->runs;
 }
 
 double plan_block_count(const Plan *plan)
@@ -54,7 +59,8 @@ double plan_block_count(const Plan *plan)
     g_autoptr(GArray) configurations = plan_configurations(plan);
     if (plan_compares(plan))
         return (double)plan_round_count(plan) * configurations->len;
-    return (double)plan->conditions->len * plan->executions * plan->sessions * configurations->len;
+    guint conditions = plan->conditions->len - (plan_duet_condition(plan) != NULL);
+    return (double)conditions * plan->executions * plan->sessions * configurations->len;
 }
 
 GArray *plan_session(const Plan *plan, const Condition *condition, int execution, int session)
@@ -70,6 +76,14 @@ GArray *plan_session(const Plan *plan, const Condition *condition, int execution
         g_array_append_val(blocks, block);
     }
     return blocks;
+}
+
+int plan_padding(const Plan *plan, const PlannedBlock *block)
+{
+    enum { PAGE_BYTES = 4096 };
+    g_autoptr(GRand) random =
+        random_stream(plan->seed, "padding %d %d %d", block->execution, block->session, block->round);
+    return (int)random_below(random, PAGE_BYTES);
 }
 
 static double block_duration(const Plan *plan, const Condition *condition, const Scenario *scenario, Cost cost)

@@ -30,6 +30,9 @@ GArray *plan_configurations(const Plan *plan);
 
 gboolean plan_has_only_commands(const Plan *plan);
 
+/* Whether it is a command that has a block for each run, and warms up before the first. */
+gboolean plan_runs_once_a_block(const Plan *plan, const Scenario *scenario);
+
 /* Observations in a block of SCENARIO, and how many of them the configured phase leaves out. */
 int plan_observations(const Plan *plan, const Scenario *scenario);
 int plan_warmup(const Plan *plan, const Condition *condition, const Scenario *scenario);
@@ -42,6 +45,9 @@ guint plan_round_count(const Plan *plan);
 
 /* One session's blocks, in their seeded order. */
 GArray *plan_session(const Plan *plan, const Condition *condition, int execution, int session);
+
+/* Bytes to add to the environment, which move the stack. They are the same for a whole round or session. */
+int plan_padding(const Plan *plan, const PlannedBlock *block);
 
 /* Seconds that one context takes, given a Cost for each scenario. With NULL, the pauses alone. */
 double plan_duration(const Plan *plan, const Cost *costs);

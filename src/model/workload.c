@@ -80,7 +80,8 @@ static gboolean starts_brace_expansion(const char *text)
     return g_regex_match_simple("^\\{[^\\s{}]*(,|\\.\\.)[^\\s{}]*\\}", text, G_REGEX_RAW, 0);
 }
 
-gboolean command_needs_shell(const char *command)
+/* Whether COMMAND has one of BARE outside quotes, or of EXPANDED outside single ones. */
+static gboolean has_unquoted(const char *command, const char *bare, const char *expanded)
 {
     char quote = 0;
     for (const char *at = command; *at; at++) {
@@ -90,10 +91,18 @@ gboolean command_needs_shell(const char *command)
             quote = 0;
         else if (!quote && (*at == '\'' || *at == '"'))
             quote = *at;
-        else if (quote != '\'' && strchr(quote ? "$`" : "$`|&;<>()*?[~#!\n", *at))
-            return TRUE;
-        if (!quote && *at == '{' && starts_brace_expansion(at))
+        else if (quote != '\'' && strchr(quote ? expanded : bare, *at) && (*at != '{' || starts_brace_expansion(at)))
             return TRUE;
     }
-    return starts_with_shell_word(command);
+    return FALSE;
+}
+
+gboolean command_has_operator(const char *command)
+{
+    return has_unquoted(command, "|&;<>", "");
+}
+
+gboolean command_needs_shell(const char *command)
+{
+    return has_unquoted(command, "$`|&;<>()*?[{~#!\n", "$`") || starts_with_shell_word(command);
 }

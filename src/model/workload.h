@@ -48,5 +48,8 @@ static inline const char *workload_command_line(const Workload *workload)
 /* NAME is its scenario's, for the message. */
 gboolean workload_check(const Workload *workload, const char *name, GError **error);
 
+/* Whether COMMAND has an unquoted pipe, list or redirection. */
+gboolean command_has_operator(const char *command);
+
 /* Whether COMMAND means more to a shell than a program and its arguments. */
 gboolean command_needs_shell(const char *command);

@@ -130,7 +130,7 @@ static void fit_warmups(Plan *plan, gboolean cut)
         if (plan->warmup >= 0 || condition->warmup <= room || (!cut && condition->warmup < plan->observations))
             continue;
         condition->warmup = room;
-        if (!plan_compares(plan) || !plan_has_only_commands(plan))
+        if (!condition->duet && (!(plan_compares(plan) || plan->runs) || !plan_has_only_commands(plan)))
             plan_note(plan, "With blocks of %d, the warm-up of %s is %d.", plan->observations, condition->name, room);
     }
 }

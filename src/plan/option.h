@@ -22,10 +22,12 @@ typedef enum {
     TO_SCENARIOS, /* it sets `key` of every scenario, or of each in turn */
     TO_NAMED,     /* it adds scenarios by name */
     TO_PYTHON,    /* it adds a Python file */
+    TO_SWEEP,     /* it gives a parameter its values */
     /* The command line's own. */
     TO_FLAG,
     TO_FORMAT,
     TO_SIDE,
+    TO_EXPORT,
 } Destination;
 
 typedef struct {
@@ -38,6 +40,8 @@ typedef struct {
     const char *key;   /* if not its name */
     const char *value; /* that a flag gives, if not "true" */
     char letter;
+    gboolean optional; /* its argument follows an equals sign, and without one is `value` */
+    int more_words;    /* that it takes after the first; they are joined by spaces */
 } Option;
 
 /* For TO_TEXT and TO_LIST. */

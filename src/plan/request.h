@@ -4,15 +4,26 @@
 #include "model/plan.h"
 #include "plan/option.h"
 
+/* An option's value or an operand, as it was typed. */
+typedef struct {
+    Destination destination;
+    const char *key;
+    char *value;
+} Given;
+
+GPtrArray *given_list_new(void);
+void given_add(GPtrArray *list, Destination destination, const char *key, const char *value);
+
 typedef struct {
     gboolean compares;
     char *preset;
     Plan *base;                            /* stands for a preset that has been edited; may be NULL */
     char *contexts, *conditions, *threads; /* lists, with commas */
     char *record;                          /* its folder; NULL for a new one among the user's */
-    GPtrArray *workloads;                  /* what is to be measured, in the order given */
+    GPtrArray *workloads;                  /* of Given, like the next two: what is to be measured, in the order given */
     GPtrArray *plan_settings, *scenario_settings;
-    Plan *asked; /* blank, but for those plan settings */
+    GPtrArray *sweep; /* as sweep_combinations takes it */
+    Plan *asked;      /* blank, but for those plan settings */
     gboolean changes_plan;
 } Request;
 

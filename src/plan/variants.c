@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "model/schedule.h"
 #include "plan/catalog.h"
+#include "plan/request.h"
 
 static void setting_free(Setting *setting)
 {
@@ -104,7 +105,11 @@ static gboolean apply(const Plan *plan, Scenario *scenario, guint index, guint c
     g_autofree char *name = g_str_equal(setting->key, "name") ? text_clean(value) : NULL;
     if (name && !*g_strstrip(name))
         return fail_input(error, "--name is empty");
-    return schema_set(scenario_kind.fields, scenario, labels ? "label" : setting->key, name ? name : value, error);
+    const char *key = labels ? "label" : text_or(request_option(setting->key)->key, setting->key);
+    if (schema_set(scenario_kind.fields, scenario, key, name ? name : value, error))
+        return TRUE;
+    g_prefix_error(error, "--%s: ", setting->key);
+    return FALSE;
 }
 
 gboolean plan_apply_settings(Plan *plan, const GPtrArray *settings, GError **error)
@@ -114,8 +119,6 @@ gboolean plan_apply_settings(Plan *plan, const GPtrArray *settings, GError **err
         FOR_EACH (Setting, setting, settings)
             if (!apply(plan, scenario, i, plan->scenarios->len, setting, error))
                 return FALSE;
-        if (scenario_is_command(scenario) && item_find(plan->scenarios, scenario->name) != scenario)
-            text_take(&scenario->name, g_strdup_printf("%s #%u", scenario->name, i + 1));
     }
     return TRUE;
 }
@@ -139,9 +142,6 @@ static gboolean add_variant(Plan *plan, Configuration base, Group *group, guint 
     FOR_EACH (Setting, setting, settings)
         if (!apply(plan, variant, index, count, setting, error))
             return FALSE;
-    if (!variant->label)
-        variant->label = g_strdup_printf("%c", 'A' + index);
-    text_take(&variant->name, g_strdup_printf("%s: %s", variant->label, text_or(group->name, variant->name)));
     return TRUE;
 }
 
@@ -167,11 +167,8 @@ gboolean plan_make_variants(Plan *plan, const GPtrArray *settings, gboolean suit
     plan->scenarios = item_list_new(&scenario_kind);
     g_ptr_array_set_size(plan->groups, 0);
     guint count = suite || bases->len == 1 ? settings_variants(settings) : bases->len;
-    if (count < 2 || count > PLAN_MOST_VARIANTS || bases->len == 0)
-        return fail_input(error,
-                          "a comparison needs 2 to %d variants: commands or scenarios, or one of them with two of "
-                          "--dir, --threads, --interpreter or --env",
-                          PLAN_MOST_VARIANTS);
+    if (bases->len == 0)
+        return TRUE;
     if (suite)
         return add_suite(plan, bases, threads && threads->len > 1, count, settings, error);
     Group *group = plan_add_group(plan, NULL);
@@ -179,5 +176,36 @@ gboolean plan_make_variants(Plan *plan, const GPtrArray *settings, gboolean suit
         if (!add_variant(plan, g_array_index(bases, Configuration, bases->len == 1 ? 0 : i), group, count, settings,
                          error))
             return FALSE;
+    return TRUE;
+}
+
+static void name_variants(const Group *group)
+{
+    enum { LETTERS = 26 };
+    for (guint i = 0; i < group->variants->len; i++) {
+        Scenario *variant = group->variants->pdata[i];
+        ShortText letter = group->variants->len <= LETTERS ? format_short("%c", 'A' + i) : format_short("%u", i + 1);
+        text_take(&variant->name,
+                  g_strdup_printf("%s: %s", text_or(variant->label, letter.s), text_or(group->name, variant->name)));
+    }
+}
+
+gboolean plan_name_scenarios(Plan *plan, GError **error)
+{
+    const Group *first = plan->groups->len ? plan->groups->pdata[0] : NULL;
+    if (plan_compares(plan) && (!first || first->variants->len < 2))
+        return fail_input(error,
+                          "a comparison needs 2 variants or more: commands or scenarios, or one of them with -L, "
+                          "-P, or two of --dir, --threads, --interpreter, --batch or --env. To time just one, "
+                          "use `noisefloor run`");
+    FOR_EACH (Group, group, plan->groups)
+        name_variants(group);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < plan->scenarios->len; i++) {
+        Scenario *scenario = plan->scenarios->pdata[i];
+        gboolean may_repeat = scenario_is_command(scenario) || scenario->workload.parameters;
+        if (!g_hash_table_add(names, g_strdup(scenario->name)) && may_repeat)
+            text_take(&scenario->name, g_strdup_printf("%s #%u", scenario->name, i + 1));
+    }
     return TRUE;
 }

@@ -23,9 +23,12 @@ guint settings_variants(const GPtrArray *settings);
 gboolean scenarios_add_typed(GPtrArray *scenarios, const char *text, GError **error);
 gboolean scenarios_add_python(GPtrArray *scenarios, const char *file, GError **error);
 
-/* Applies SETTINGS to the plan's scenarios, and makes their names distinct. */
+/* Applies SETTINGS to the plan's scenarios. */
 gboolean plan_apply_settings(Plan *plan, const GPtrArray *settings, GError **error);
 
 /* Makes the plan's scenarios the variants of one comparison, repeating a lone one for each value of SETTINGS.
  * In a SUITE, each run configuration is repeated so, as a comparison of its own. */
 gboolean plan_make_variants(Plan *plan, const GPtrArray *settings, gboolean suite, GError **error);
+
+/* Once all its scenarios are there: a variant gains its letter or label, and a repeated command a number. */
+gboolean plan_name_scenarios(Plan *plan, GError **error);

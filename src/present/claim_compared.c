@@ -16,24 +16,26 @@ static char *compared_claim(const Comparison *comparison, const Pair *pair, doub
     /* An open-ended interval holds whenever the run ended, with or without a call. */
     gboolean holds = comparison->design->open_ended && pair->has_verdict && pair->call == CALL_UNRESOLVED &&
                      (pair->doubt == DOUBT_NOISE || pair->doubt == DOUBT_BLOCKS);
-    gboolean faster = pair->call == CALL_FASTER || (holds && high < 0 && total < 0);
-    gboolean differs = faster || pair->call == CALL_SLOWER || (holds && low > 0 && total > 0);
-    double bound = faster ? fmin(-high, -total) : fmin(low, total);
+    int sign = verdict_sign(comparison, pair);
+    gboolean less = sign < 0 || (holds && high < 0 && total < 0);
+    gboolean differs = less || sign > 0 || (holds && low > 0 && total > 0);
+    gboolean is_rate = metric_table[comparison->metric].is_rate;
+    gboolean faster = differs && less != is_rate;
+    double bound = less ? fmin(-high, -total) : fmin(low, total);
     g_autofree char *sentence = verdict_sentence(comparison, pair);
     *supported = isnan(stated) ? pair->call != CALL_UNRESOLVED && pair->has_verdict : faster && bound >= stated;
     GString *claim = g_string_new(pair->group);
     g_string_append(claim, pair->group ? ": " : "");
     if (!isnan(stated))
         g_string_append_printf(claim, "That %s is %s %s than %s is %s. ", pair->labels[1], format_percent(stated).s,
-                               verdict_direction(comparison, TRUE), pair->labels[0],
+                               verdict_direction(comparison, !is_rate), pair->labels[0],
                                *supported ? "supported" : "not supported");
     g_string_append(claim, sentence);
     if (differs && isfinite(bound))
         g_string_append_printf(claim, " The whole interval shows it at least %s %s.",
-                               format_share(floor(bound * 1000 + 1e-9) / 1000).s,
-                               verdict_direction(comparison, faster));
+                               format_share(floor(bound * 1000 + 1e-9) / 1000).s, verdict_direction(comparison, less));
     if (differs && isfinite(change.median) && metric_table[comparison->metric].unit == UNIT_NS) {
-        double work_ratio = comparison->metric == METRIC_WALL ? pair->work_ratio : NAN;
+        double work_ratio = comparison->metric == METRIC_WALL && !pair->rounds->duet ? pair->work_ratio : NAN;
         g_autofree char *both = wording_change(1 + (pair->by_total ? total : change.median), work_ratio);
         g_string_append_printf(claim, " %s that is %s.", pair->by_total ? "In total" : "Typically", both);
     }
@@ -56,8 +58,9 @@ void claims_add_compared(Claims *claims, const Comparison *comparison, double st
         double span = facts_of(baseline).span;
         g_autofree char *evidence = g_strdup_printf(
             "Measured: %s of %s against %s%s%s, in %s of a %s design, in random order%s%s.",
-            metric_table[comparison->metric].phrase, second, first, *baseline->id.machine ? ", on " : "",
-            baseline->id.machine, format_counted(pair->differences->len, "paired block").s, comparison->design->name,
+            pair->rounds->duet ? "CPU time, on a shared core," : metric_table[comparison->metric].phrase, second, first,
+            *baseline->id.machine ? ", on " : "", baseline->id.machine,
+            format_counted(pair->differences->len, "paired block").s, comparison->design->name,
             isnan(span) ? "" : ", over a span of ", isnan(span) ? "" : format_seconds(span).s);
         document_add(claims->document, PART_LEAD, "%s", claim);
         document_add(claims->document, PART_PARAGRAPH, "%s", evidence);

@@ -25,7 +25,7 @@ Figure *comparison_differences(const Comparison *comparison, const Pair *pair)
     for (guint i = 0; i < pair->kept->len; i += pair->kept->len / MOST_POINTS + 1) {
         guint round = g_array_index(pair->kept, guint, i);
         gboolean first = rounds_run(pair->rounds, round, pair->variant)->block->position <
-                         rounds_run(pair->rounds, round, 0)->block->position;
+                         rounds_run(pair->rounds, round, pair->baseline)->block->position;
         trace_add(traces[first], i + 1, g_array_index(pair->differences, double, i));
     }
     return figure;

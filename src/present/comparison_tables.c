@@ -4,11 +4,12 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "model/facts.h"
+#include "compare/variant.h"
 #include "present/remarks.h"
 #include "present/verdicts.h"
 #include "report/document.h"
-#include "stats/summary.h"
+
+enum { MOST_IN_POSITIONS = 26 };
 
 /* A number that must not be seen, as there is no verdict or the design has no such number. */
 static double shown_if(gboolean shown, double number)
@@ -53,8 +54,32 @@ static const TableColumn pair_columns[] = {
     {.name = "variant_stalls"},
     {.name = "variant_stall_median"},
     {"by_total", .traits = TRAIT_FLAG},
+    {"duet", .traits = TRAIT_FLAG},
+    {.name = "baseline_rank"},
+    {.name = "variant_rank"},
+    {"baseline_parameters", .traits = TRAIT_TEXT | TRAIT_MAP},
+    {"variant_parameters", .traits = TRAIT_TEXT | TRAIT_MAP},
     {0},
 };
+
+static void add_parameters(Table *table, const Rounds *rounds, guint variant)
+{
+    const Scenario *scenario = rounds->group ? rounds->group->variants->pdata[variant] : NULL;
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (char **pair = scenario ? scenario->workload.parameters : NULL; pair && *pair; pair++) {
+        g_autofree char *word = text_shell_word(*pair);
+        text_list_add(words, " ", "%s", word);
+    }
+    table_text(table, words->str);
+}
+
+static double rank_of(const Comparison *comparison, guint variant)
+{
+    for (guint i = 0; i < comparison->places->len; i++)
+        if (g_array_index(comparison->places, Place, i).variant == variant)
+            return g_array_index(comparison->places, Place, i).rank;
+    return NAN;
+}
 
 Table *comparison_table(const Comparison *comparison)
 {
@@ -97,11 +122,15 @@ Table *comparison_table(const Comparison *comparison)
                                    pair->by_total};
         for (size_t i = 0; i < G_N_ELEMENTS(of_total); i++)
             table_number(table, shown_if(pair->has_verdict && isfinite(of_total[i]), of_total[i]));
+        TABLE_NUMBERS(table, pair->rounds->duet, rank_of(comparison, pair->baseline),
+                      rank_of(comparison, pair->variant));
+        add_parameters(table, pair->rounds, pair->baseline);
+        add_parameters(table, pair->rounds, pair->variant);
     }
     return table;
 }
 
-static char *describe_variant(const Scenario *variant)
+char *comparison_describe_variant(const Scenario *variant)
 {
     const Workload *workload = &variant->workload;
     GString *text = g_string_new(workload->text);
@@ -120,23 +149,7 @@ static char *describe_variant(const Scenario *variant)
     return g_string_free(text, FALSE);
 }
 
-/* Of a variant's runs in POSITION, or in any if that is 0. */
-static Summary summarise_runs(const Rounds *rounds, guint variant, int position)
-{
-    g_autofree double *values = g_new(double, rounds->count + 1);
-    size_t count = 0;
-    for (guint round = 0; round < rounds->count; round++) {
-        gboolean whole = TRUE;
-        for (guint other = 0; other < rounds->variants; other++)
-            whole = whole && !isnan(rounds_run(rounds, round, other)->value);
-        const Run *run = rounds_run(rounds, round, variant);
-        if (whole && (!position || run->block->position == position))
-            values[count++] = run->value;
-    }
-    return summary_of(values, count);
-}
-
-Table *comparison_variants_table(const Comparison *comparison)
+static Table *variants_table(const Comparison *comparison)
 {
     Table *table = table_with(NULL, (const TableColumn[]){{"variant", .traits = TRAIT_KEY | TRAIT_TEXT},
                                                           {"median", comparison->unit, 0},
@@ -144,20 +157,19 @@ Table *comparison_variants_table(const Comparison *comparison)
                                                           {"peak_rss_kb", UNIT_KIB, 0},
                                                           {"output_bytes", UNIT_COUNT, 0},
                                                           {"what", .traits = TRAIT_TEXT},
+                                                          {"stdout_bytes", UNIT_COUNT, 0},
                                                           {0}});
     gboolean with_numbers = comparison_has_verdict(comparison);
     FOR_EACH (Rounds, rounds, comparison->rounds) {
         for (guint variant = 0; variant < rounds->variants; variant++) {
-            const Series *series = rounds->series[variant];
-            const Scenario *scenario = rounds->group ? rounds->group->variants->pdata[variant] : NULL;
-            g_autofree char *what = scenario ? describe_variant(scenario) : NULL;
-            g_autoptr(Ragged) memory = metric_values(series, METRIC_MEMORY, 0);
-            double peak = summary_median(memory->values, ragged_total(memory));
-            Summary summary = summarise_runs(rounds, variant, 0);
-            table_text(table, text_or(scenario && !rounds->group->name ? scenario->label : NULL, series->id.scenario));
-            TABLE_NUMBERS(table, shown_if(with_numbers, summary.median), shown_if(with_numbers, summary.mean), peak,
-                          facts_of(series).output_bytes);
+            VariantFacts facts = variant_facts(comparison, rounds, variant);
+            g_autofree char *what = facts.scenario ? comparison_describe_variant(facts.scenario) : NULL;
+            gboolean in_suite = rounds->group && rounds->group->name;
+            table_text(table, in_suite ? rounds->series[variant]->id.scenario : rounds->labels[variant]);
+            TABLE_NUMBERS(table, shown_if(with_numbers, facts.runs.median), shown_if(with_numbers, facts.runs.mean),
+                          facts.peak_rss_kb, facts.output_bytes);
             table_text(table, what);
+            table_number(table, facts.stdout_bytes);
         }
     }
     return table;
@@ -173,14 +185,43 @@ Table *comparison_positions_table(const Comparison *comparison)
                                                                           {"median", comparison->unit, 0},
                                                                           {0}});
     FOR_EACH (Rounds, rounds, comparison->rounds) {
-        for (guint i = 0; i < rounds->variants * rounds->variants && !comparison->is_void &&
-                          rounds->count >= comparison->planned_rounds;
-             i++) {
+        gboolean has_positions =
+            comparison_has_verdict(comparison) && !comparison->design->ranks && rounds->variants <= MOST_IN_POSITIONS;
+        for (guint i = 0; has_positions && i < rounds->variants * rounds->variants; i++) {
             int position = (int)(i % rounds->variants) + 1;
-            Summary summary = summarise_runs(rounds, i / rounds->variants, position);
+            Summary summary = variant_runs(comparison, rounds, i / rounds->variants, position);
             table_text(table, rounds->series[i / rounds->variants]->id.scenario);
             TABLE_NUMBERS(table, position, (double)summary.n, summary.mean, summary.median);
         }
+    }
+    return table;
+}
+
+static Table *ranking_table(const Comparison *comparison)
+{
+    static const TableColumn columns[] = {{.name = "rank"},
+                                          {"variant", .traits = TRAIT_TEXT},
+                                          {"parameters", .traits = TRAIT_TEXT | TRAIT_MAP},
+                                          {.name = "blocks"},
+                                          {.name = "median"},
+                                          {.name = "estimate"},
+                                          {.name = "low"},
+                                          {.name = "high"},
+                                          {.name = "peak_rss_kb"},
+                                          {.name = "output_bytes"},
+                                          {0}};
+    Table *table = table_with(NULL, columns);
+    const Rounds *rounds = comparison->rounds->pdata[0];
+    for (guint i = 0; i < comparison->places->len; i++) {
+        const Place *place = &g_array_index(comparison->places, Place, i);
+        VariantFacts facts = variant_facts(comparison, rounds, place->variant);
+        Interval change = place->against_best ? place->against_best->primary : (Interval){0};
+        table_number(table, place->rank);
+        table_text(table, rounds->labels[place->variant]);
+        add_parameters(table, rounds, place->variant);
+        TABLE_NUMBERS(table, (double)facts.runs.n, facts.runs.median, 1 + change.median, 1 + change.low,
+                      1 + change.high, facts.peak_rss_kb,
+                      isnan(facts.output_bytes) ? facts.stdout_bytes : facts.output_bytes);
     }
     return table;
 }
@@ -204,7 +245,7 @@ void comparison_write_json(GString *out, const Comparison *comparison)
                                           {"requirement", .traits = TRAIT_TEXT},
                                           {.name = "alpha"},
                                           {0}};
-    static const char *const names[] = {"comparisons", "variants", "positions", "dropped", "context"};
+    static const char *const names[] = {"comparisons", "variants", "positions", "dropped", "context", "ranking"};
     g_autoptr(Table) head = table_with(NULL, columns);
     g_autofree char *headline = verdict_headline(comparison);
     g_autofree char *remarks = verdict_remarks(comparison);
@@ -212,42 +253,22 @@ void comparison_write_json(GString *out, const Comparison *comparison)
     table_text(head, headline);
     table_text(head, remarks);
     table_text(head, comparison->design->name);
-    table_text(head, metric_table[comparison->metric].name);
+    gboolean all_duets = TRUE;
+    FOR_EACH (Rounds, rounds, comparison->rounds)
+        all_duets = all_duets && rounds->duet;
+    table_text(head, metric_table[all_duets ? METRIC_CPU : comparison->metric].name);
     Event ending = comparison->state >= EVENT_FINISHED ? comparison->state : EVENT_STOPPED;
     table_text(head, comparison->is_void ? "void" : event_names[ending]);
     table_text(head, requirement ? requirement_names[requirement] : NULL);
     table_text(head, requirement ? proof_names[comparison_proof(comparison)] : NULL);
     table_number(head, comparison->alpha);
-    Table *tables[] = {comparison_table(comparison), comparison_variants_table(comparison),
-                       comparison_positions_table(comparison), lines_table("reason", comparison->dropped),
-                       lines_table("fact", comparison->context)};
+    Table *tables[] = {comparison_table(comparison),
+                       variants_table(comparison),
+                       comparison_positions_table(comparison),
+                       lines_table("reason", comparison->dropped),
+                       lines_table("fact", comparison->context),
+                       ranking_table(comparison)};
     write_json_object(out, head, names, tables, G_N_ELEMENTS(tables));
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         table_free(tables[i]);
-}
-
-Table *comparison_changes_table(const Comparison *comparison)
-{
-    Unit unit = comparison->difference_unit;
-    Table *table = table_with(NULL, (const TableColumn[]){{"scenario", .traits = TRAIT_KEY | TRAIT_TEXT},
-                                                          {"variant", .traits = TRAIT_KEY | TRAIT_TEXT},
-                                                          {"verdict", .traits = TRAIT_TEXT},
-                                                          {"required", .traits = TRAIT_TEXT},
-                                                          {"blocks", UNIT_COUNT, 0},
-                                                          {"change", unit, 0},
-                                                          {"low", unit, 0},
-                                                          {"high", unit, 0},
-                                                          {"total", UNIT_CHANGE, 0},
-                                                          {0}});
-    FOR_EACH (Pair, pair, comparison->pairs) {
-        if (!pair->has_verdict)
-            continue;
-        table_text(table, pair->group);
-        table_text(table, pair->labels[1]);
-        table_text(table, pair->declared ? call_names[pair->call] : "(descriptive)");
-        table_text(table, comparison->rule.requirement && pair->declared ? proof_names[pair->proof] : NULL);
-        TABLE_NUMBERS(table, pair->differences->len, pair->primary.median, pair->primary.low, pair->primary.high,
-                      pair->evidence.total.change);
-    }
-    return table;
 }

@@ -10,6 +10,7 @@ Table *comparison_table(const Comparison *comparison);
 void comparison_write_json(GString *out, const Comparison *comparison);
 
 /* For people. */
-Table *comparison_variants_table(const Comparison *comparison);
-Table *comparison_changes_table(const Comparison *comparison);
 Table *comparison_positions_table(const Comparison *comparison);
+
+/* What a variant runs, and where. */
+char *comparison_describe_variant(const Scenario *variant);

@@ -2,7 +2,10 @@
 
 #include "base/each.h"
 #include "base/text.h"
+#include "compare/duet.h"
 #include "model/facts.h"
+#include "model/schedule.h"
+#include "present/overview.h"
 #include "present/verdicts.h"
 
 /* A margin wider than this would accept a difference that anyone would notice, so it is never advised. */
@@ -39,19 +42,42 @@ static double blocks_to_settle(const Comparison *comparison, const Pair *pair)
     return fmax(1.5 * growth * blocks, rule->proof_blocks);
 }
 
-static void add_sequential_cure(GString *text, const Comparison *comparison, const Pair *pair)
+/* A duet takes turns every few milliseconds, which does little for a shorter run. */
+static gboolean duet_would_help(const Comparison *comparison, const Pair *pair)
+{
+    static const double SHORTEST_RUN_NS = 2e7;
+    const Plan *plan = comparison->plan;
+    if (!plan || plan->compare.duet || !(pair->medians[SIDE_A] >= SHORTEST_RUN_NS) || !duet_check_plan(plan, NULL))
+        return FALSE;
+    g_auto(DuetCheck) check;
+    duet_check_init(&check, plan_has_only_commands(plan));
+    for (guint round = 0; round < pair->rounds->count; round++)
+        duet_check_add(&check, rounds_run(pair->rounds, round, 0)->block, rounds_run(pair->rounds, round, 1)->block,
+                       pair->rounds->series[0]->warmup);
+    g_autofree char *objection = duet_objection(&check, comparison->rule.margin, pair->labels);
+    return !objection;
+}
+
+/* Empty if there is none. */
+static char *sequential_cure(const Comparison *comparison, const Pair *pair)
 {
     const Evidence *evidence = &pair->evidence;
-    double blocks = blocks_to_settle(comparison, pair);
+    double blocks = ceil(blocks_to_settle(comparison, pair));
     double seconds = ceil(1.2 * blocks * block_seconds(pair)) * comparison->rounds->len;
     double widest = fmax(fmax(-evidence->low, evidence->high), fabs(evidence->total.change));
     double margin = ceil(widest * 100 + 0.5) / 100;
+    if (comparison->rule.blocks && evidence->k == 0)
+        return g_strdup("So few runs can show nothing: leave out --runs.");
+    if (pair->doubt == DOUBT_NOISE && duet_would_help(comparison, pair))
+        return g_strdup("Add --duet: it runs both at once on one CPU, which cancels most of this noise.");
     if (blocks > (double)evidence->blocks && seconds > 0 && seconds <= MOST_ADVISED_SECONDS)
-        g_string_append_printf(text, " About %s may settle it: try --max-time %.0fs.",
-                               format_counted(ceil(blocks), "block").s, seconds);
-    else if (evidence->k > 0 && pair->doubt == DOUBT_NOISE && margin <= WIDEST_ADVISED_MARGIN)
-        g_string_append_printf(text, " A quieter machine may settle it; so would accepting --margin %s.",
+        return comparison->rule.blocks ? g_strdup_printf("More blocks may settle it: try --runs %.0f.", blocks)
+                                       : g_strdup_printf("About %s may settle it: try --max-time %.0fs.",
+                                                         format_counted(blocks, "block").s, seconds);
+    if (evidence->k > 0 && pair->doubt == DOUBT_NOISE && margin <= WIDEST_ADVISED_MARGIN)
+        return g_strdup_printf("A quieter machine may settle it; so would accepting --margin %s.",
                                format_percent(margin).s);
+    return g_strdup("");
 }
 
 static void add_noise_reason(GString *text, const Comparison *comparison, const Pair *pair)
@@ -103,23 +129,29 @@ static void add_reason(GString *text, const Comparison *comparison, const Pair *
     }
 }
 
-static void add_unanswered(GString *text, const Comparison *comparison, const Pair *pair)
+static void add_unanswered(GString *text, const Comparison *comparison, const Pair *pair, gboolean brief)
 {
     gboolean more_would_help = pair->doubt == DOUBT_NOISE || pair->doubt == DOUBT_BLOCKS ||
                                pair->doubt == DOUBT_EARLY || pair->doubt == DOUBT_TOTAL;
     gboolean open_ended = comparison->design->open_ended;
+    g_autofree char *cure = open_ended && more_would_help ? sequential_cure(comparison, pair) : g_strdup("");
     start_line(text, pair);
+    gboolean is_plain = pair->doubt != DOUBT_TOTAL && (pair->primary.k > 0 || comparison->rule.blocks);
+    if (brief && *cure && is_plain && comparison->state == EVENT_FINISHED) {
+        g_string_append(text, cure);
+        return;
+    }
     if (pair->call == CALL_UNRESOLVED)
         g_string_append_printf(text, "%s is unresolved because ", pair->labels[SIDE_B]);
     else
         g_string_append_printf(text, "For %s it is undecided because ", pair->labels[SIDE_B]);
-    if (open_ended && more_would_help)
+    if (open_ended && more_would_help && !comparison->rule.blocks)
         g_string_append(text,
                         comparison->state == EVENT_FINISHED ? "the time ran out while " : "it was interrupted while ");
     add_reason(text, comparison, pair);
-    if (open_ended && more_would_help)
-        add_sequential_cure(text, comparison, pair);
-    else if (more_would_help && comparison->plan)
+    if (*cure)
+        g_string_append_printf(text, " %s", cure);
+    else if (more_would_help && !open_ended && comparison->plan)
         g_string_append(text, " The sequential design, without --fixed, goes on until it is settled.");
 }
 
@@ -135,34 +167,66 @@ static void add_stalls(GString *text, const Comparison *comparison, const Pair *
                            format_value(comparison->unit, pair->medians[side]).s);
 }
 
-static void add_outputs(GString *text, const Comparison *comparison, const Pair *pair)
+static gboolean add_outputs(GString *text, const Comparison *comparison, const Pair *pair, gboolean brief)
 {
     const char *a = pair->labels[SIDE_A];
     const char *b = pair->labels[SIDE_B];
-    if (pair->outputs == OUTPUTS_DIFFER && (pair->declared || comparison->same_output)) {
+    gboolean is_sweep =
+        comparison->design->ranks && ((const Scenario *)pair->rounds->group->variants->pdata[0])->workload.parameters;
+    gboolean differ = pair->outputs == OUTPUTS_DIFFER && ((pair->declared && !is_sweep) || comparison->same_output);
+    gboolean unknown =
+        pair->outputs == OUTPUTS_UNKNOWN && comparison->same_output && pair->declared && pair->has_verdict;
+    if (differ || unknown)
         start_line(text, pair);
-        g_string_append_printf(text, "The outputs of %s and %s differ, so they may not do the same work%s.", a, b,
+    if (differ && brief && pair->rounds->variants == 2)
+        g_string_append(text, "Their outputs differ");
+    else if (differ)
+        g_string_append_printf(text, "The outputs of %s and %s differ", a, b);
+    if (differ)
+        g_string_append_printf(text, ", so they may not do the same work%s.",
                                comparison->same_output ? "; --same-output fails on that" : "");
-    }
-    if (pair->outputs == OUTPUTS_UNKNOWN && comparison->same_output && pair->declared && pair->has_verdict) {
-        start_line(text, pair);
+    if (unknown)
         g_string_append_printf(text, "No output of both %s and %s was hashed; --same-output fails on that.", a, b);
-    }
+    return differ || unknown;
 }
 
-static void add_pair_remarks(GString *text, const Comparison *comparison, const Pair *pair)
+/* The share of a variant's runs that ended with a status that only --ignore-failure accepts. */
+static double failed_share(const Series *series)
 {
-    const StoppingRule *rule = &comparison->rule;
+    double failed = 0;
+    FOR_EACH (Block, block, series->blocks) {
+        const double *status = block_length(block) ? block_column(block, COLUMN_EXIT_STATUS) : NULL;
+        failed += status && *status > 0;
+    }
+    return failed / MAX(series->blocks->len, 1);
+}
+
+static void add_exit_statuses(GString *text, const Pair *pair)
+{
+    double shares[] = {failed_share(pair_series(pair, SIDE_A)), failed_share(pair_series(pair, SIDE_B))};
+    Side worse = shares[SIDE_B] > shares[SIDE_A] ? SIDE_B : SIDE_A;
+    if (shares[SIDE_A] == shares[SIDE_B])
+        return;
+    start_line(text, pair);
+    g_string_append_printf(text, "%s failed in %s of its runs and %s in %s, so they may not do the same work.",
+                           pair->labels[worse], format_value(UNIT_WHOLE_SHARE, shares[worse]).s, pair->labels[!worse],
+                           format_value(UNIT_WHOLE_SHARE, shares[!worse]).s);
+}
+
+static void add_pair_remarks(GString *text, const Comparison *comparison, const Pair *pair, gboolean brief)
+{
     const char *a = pair->labels[SIDE_A];
     const char *b = pair->labels[SIDE_B];
-    if (!question_is_answered(rule, pair->call, pair->proof))
-        add_unanswered(text, comparison, pair);
-    else if (comparison->design->open_ended && !sequential_precise(&pair->evidence, rule))
+    gboolean is_answered = question_is_answered(&comparison->rule, pair->call, pair->proof);
+    if (is_answered && comparison->design->open_ended && !sequential_precise(&pair->evidence, &comparison->rule))
         text_list_add(text, "\n", "The time ran out before the interval was within %s.",
-                      format_percent(rule->precision).s);
-    if (pair->variant == 1)
+                      format_percent(comparison->rule.precision).s);
+    gboolean stalls_are_in_the_table = brief && overview_lists_variants(comparison);
+    if (pair->variant == 1 && !stalls_are_in_the_table)
         add_stalls(text, comparison, pair, SIDE_A);
-    add_stalls(text, comparison, pair, SIDE_B);
+    if (!stalls_are_in_the_table)
+        add_stalls(text, comparison, pair, SIDE_B);
+    add_exit_statuses(text, pair);
     if (pair->timed_unalike)
         text_list_add(text, "\n",
                       "%s and %s are not timed alike: a command's time includes starting its process, and a "
@@ -171,6 +235,48 @@ static void add_pair_remarks(GString *text, const Comparison *comparison, const 
     if (!comparison->plan && pair->differences->len > 1 && isnan(pair->when_first + pair->when_second))
         text_list_add(text, "\n", "%s always ran %s %s, so the difference includes any effect of one run on the next.",
                       b, isnan(pair->when_first) ? "after" : "before", a);
+}
+
+/* In a ranking, a tie is an answer; but not one that more blocks could never undo. */
+static gboolean needs_explaining(const Comparison *comparison, const Pair *pair)
+{
+    gboolean is_plain_tie = pair->primary.k > 0 && pair->doubt <= DOUBT_TOTAL;
+    return !question_is_answered(&comparison->rule, pair->call, pair->proof) &&
+           !(comparison->design->ranks && is_plain_tie);
+}
+
+/* Where one remark of a kind stands for the rest, only the first is made. */
+static void add_remarks_on_pairs(GString *text, const Comparison *comparison, gboolean brief)
+{
+    gboolean one_of_a_kind = brief || comparison->design->ranks;
+    gboolean explained = FALSE;
+    gboolean outputs_told = FALSE;
+    FOR_EACH (Pair, pair, comparison->pairs) {
+        gboolean judged = pair->declared && pair->has_verdict;
+        if (judged && needs_explaining(comparison, pair) && !(explained && one_of_a_kind)) {
+            add_unanswered(text, comparison, pair, brief);
+            explained = TRUE;
+        }
+        if (judged)
+            add_pair_remarks(text, comparison, pair, brief);
+        if (!(outputs_told && one_of_a_kind))
+            outputs_told = add_outputs(text, comparison, pair, brief);
+    }
+}
+
+static void add_duets_given_up(GString *text, const Comparison *comparison)
+{
+    for (guint i = 0; comparison->noted && i < comparison->noted->all->len; i++) {
+        const Note *note = comparison->noted->all->pdata[i];
+        if (note->kind == NOTE_DUET)
+            text_list_add(text, "\n", "%s%sThey ran in turn, not as a duet: %s.", note->subject,
+                          *note->subject ? ": " : "", note->value);
+    }
+}
+
+static gboolean runs_by_a_shell(const Comparison *comparison)
+{
+    return comparison->plan && ((const Scenario *)comparison->plan->scenarios->pdata[0])->shell;
 }
 
 static void add_throttling(GString *text, const Comparison *comparison)
@@ -184,7 +290,7 @@ static void add_throttling(GString *text, const Comparison *comparison)
                       format_seconds(seconds).s);
 }
 
-char *verdict_remarks(const Comparison *comparison)
+static char *remarks_on(const Comparison *comparison, gboolean brief)
 {
     GString *text = g_string_new(NULL);
     const StoppingRule *rule = &comparison->rule;
@@ -193,11 +299,10 @@ char *verdict_remarks(const Comparison *comparison)
                       requirement_names[rule->requirement], verdict_margin(comparison, comparison->pairs->pdata[0]).s,
                       proof_names[comparison_proof(comparison)],
                       comparison->dropped->len ? ": a dropped block fails it" : "");
-    FOR_EACH (Pair, pair, comparison->pairs) {
-        if (pair->declared && pair->has_verdict)
-            add_pair_remarks(text, comparison, pair);
-        add_outputs(text, comparison, pair);
-    }
+    add_duets_given_up(text, comparison);
+    add_remarks_on_pairs(text, comparison, brief);
+    if (comparison->metric == METRIC_MEMORY && runs_by_a_shell(comparison))
+        text_list_add(text, "\n", "Peak memory is that of a command's largest process, not their sum.");
     FOR_EACH (char, dropped, comparison->dropped)
         if (comparison->design->drops)
             text_list_add(text, "\n", "Dropped %s", dropped);
@@ -205,4 +310,14 @@ char *verdict_remarks(const Comparison *comparison)
         text_list_add(text, "\n", "%s", note);
     add_throttling(text, comparison);
     return g_string_free(text, FALSE);
+}
+
+char *verdict_remarks(const Comparison *comparison)
+{
+    return remarks_on(comparison, FALSE);
+}
+
+char *verdict_brief_remarks(const Comparison *comparison)
+{
+    return remarks_on(comparison, TRUE);
 }

@@ -1,8 +1,11 @@
 #include "present/report.h"
 
 #include "base/each.h"
+#include "model/facts.h"
 #include "present/claim.h"
 #include "present/figures.h"
+#include "present/why_words.h"
+#include "present/wording.h"
 
 enum { MOST_CLAIMS = 24, MOST_SERIES_DRAWN = 8 };
 
@@ -23,7 +26,8 @@ static void add_figures(Document *report, const Query *query)
 {
     Subject subject = {query->study, query->series, NULL, query_lens(query), query_threshold(query)};
     document_add(report, PART_HEADING, "Figures");
-    for (const FigureKind *kind = study_figures; kind->name; kind++)
+    gboolean has_opened_with_first = query->series->len > 1;
+    for (const FigureKind *kind = study_figures + has_opened_with_first; kind->name; kind++)
         document_add_figure(report, kind->draw(&subject));
     for (guint i = 0; i < MIN(query->series->len, MOST_SERIES_DRAWN); i++) {
         subject.series = query->series->pdata[i];
@@ -41,13 +45,100 @@ static void add_figures(Document *report, const Query *query)
                      MOST_SERIES_DRAWN, query->series->len);
 }
 
+/* The matrix's rows with the least and the greatest floor; -1 if none has one. */
+static void find_extremes(const Table *matrix, int *quietest, int *noisiest)
+{
+    guint column = table_find_column(matrix, "floor");
+    *quietest = *noisiest = -1;
+    for (guint row = 0; row < table_rows(matrix); row++) {
+        double floor = table_cell(matrix, row, column)->number;
+        if (isnan(floor))
+            continue;
+        if (*quietest < 0 || floor < table_cell(matrix, *quietest, column)->number)
+            *quietest = (int)row;
+        if (*noisiest < 0 || floor > table_cell(matrix, *noisiest, column)->number)
+            *noisiest = (int)row;
+    }
+}
+
+static const char *shown(const Table *matrix, int row, const char *column, ShortText *buffer)
+{
+    return table_show(matrix, row, table_find_column(matrix, column), buffer);
+}
+
+static char *audit_answer(const Table *matrix, int quietest, int noisiest)
+{
+    ShortText texts[4];
+    if (table_rows(matrix) == 1) {
+        const char *name = shown(matrix, 0, "scenario", &texts[0]);
+        const char *verb =
+            table_cell(matrix, 0, table_find_column(matrix, "median"))->unit == UNIT_NS ? "takes" : "gives";
+        const char *median = shown(matrix, 0, "median", &texts[1]);
+        if (noisiest < 0)
+            return g_strdup_printf("%s %s %s; there are too few blocks to tell how runs differ.", name, verb, median);
+        return g_strdup_printf("%s %s %s, and differences under %s may be noise.", name, verb, median,
+                               shown(matrix, 0, "floor", &texts[2]));
+    }
+    if (noisiest < 0)
+        return g_strdup("There are too few blocks to tell how runs differ.");
+    if (quietest == noisiest)
+        return g_strdup_printf("Differences under %s may be noise.", shown(matrix, noisiest, "floor", &texts[0]));
+    return g_strdup_printf("Differences under %s may be noise, and for %s those under %s.",
+                           shown(matrix, quietest, "floor", &texts[0]), shown(matrix, noisiest, "scenario", &texts[1]),
+                           shown(matrix, noisiest, "floor", &texts[2]));
+}
+
+/* Only noisefloor's own records tell how long a run takes to start. */
+static void add_good_news(Document *summary, const Query *query, const char *scenario)
+{
+    g_autoptr(GPtrArray) namesakes = g_ptr_array_new();
+    FOR_EACH (Series, series, query->series)
+        if (series->variant && g_str_equal(series->id.scenario, scenario))
+            g_ptr_array_add(namesakes, series);
+    if (namesakes->len == 0)
+        return;
+    double seconds = 0;
+    double paired = why_pairs_resolve(why_noisiest(namesakes), &seconds);
+    g_autofree char *news = why_good_news(paired, seconds);
+    document_add(summary, PART_PARAGRAPH, "%s `noisefloor why` says more.", news);
+}
+
+Document *audit_summary(const Query *query)
+{
+    Document *summary = document_new("noisefloor audit");
+    for (guint i = 0; i < query->series->len && query->metrics[0] == METRIC_ENERGY; i++) {
+        g_autofree char *label = series_label(query->series->pdata[i], query->study);
+        g_autofree char *energy = wording_energy(query->series->pdata[i]);
+        if (energy)
+            document_add(summary, PART_LEAD, "Energy of %s, %s", label, energy);
+    }
+    Table *matrix = audit_table(&summary_table, query);
+    int quietest = 0;
+    int noisiest = 0;
+    find_extremes(matrix, &quietest, &noisiest);
+    g_autofree char *answer = audit_answer(matrix, quietest, noisiest);
+    document_add(summary, PART_LEAD, "%s", answer);
+    document_add_table(summary, matrix);
+    ShortText buffer;
+    if (table_rows(matrix) > 0)
+        add_good_news(summary, query, shown(matrix, MAX(noisiest, 0), "scenario", &buffer));
+    return summary;
+}
+
+static Figure *opening_figure(const Query *query)
+{
+    Subject subject = {query->study, query->series, query->series->pdata[0], query_lens(query), query_threshold(query)};
+    return query->series->len == 1 ? figure_block_medians(&subject) : study_figures[0].draw(&subject);
+}
+
 Document *audit_report(const Query *query, const TableKind *extra, const char *command)
 {
     const TableKind *const usual[] = {&claims_table, &dispersion_table, &coverage_table};
-    Document *report = document_new("noisefloor audit");
+    Document *report = audit_summary(query);
+    if (query->series->len > 0)
+        document_add_figure(report, opening_figure(query));
     add_claims(report, query);
-    document_add(report, PART_HEADING, "Matrix");
-    document_add_table(report, audit_table(&matrix_table, query));
+    document_add(report, PART_HEADING, "Tables");
     for (size_t i = 0; i < G_N_ELEMENTS(usual); i++) {
         document_add_table(report, audit_table(usual[i], query));
         extra = extra == usual[i] ? NULL : extra;

@@ -36,6 +36,7 @@ char *plan_risks(const Plan *plan)
             {"origin", scenario->origin},
             {"dir", scenario->dir},
             {"interpreter", scenario->interpreter},
+            {"shell", scenario->shell_program},
             {"build", scenario->build},
             {"setup", scenario->setup},
             {"prepare", scenario->prepare},

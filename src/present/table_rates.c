@@ -3,6 +3,9 @@
 #include "plan/method.h"
 #include "present/tables.h"
 
+static const Tone support_tones[] = {
+    [SUPPORT_CAUTIOUS] = TONE_BAD, [SUPPORT_CONDITIONAL] = TONE_WARNING, [SUPPORT_STRONG] = TONE_GOOD};
+
 static void note_caveats(Table *table, const Estimates *estimates)
 {
     const Series *series = estimates->series;
@@ -20,9 +23,7 @@ static void note_caveats(Table *table, const Estimates *estimates)
 static void note_shortness(Table *table, const Verdict *verdict)
 {
     if (verdict->missed == MISS_LASTING)
-        table_note(table,
-                   "A record that spans under %s is strong only where it passes at half the threshold too; "
-                   "noisefloor claim says how to confirm the rest.",
+        table_note(table, "Under %s, strong takes a pass at half the threshold too.",
                    format_seconds(method()->lasting_span).s);
 }
 
@@ -49,7 +50,7 @@ static void claims_rows(Table *table, const Query *query, const Series *series, 
                           drawn ? pairing_drawn_rate(drawn, query->draws, verdict.threshold) : verdict.rate, verdict.se,
                           (double)analysis->blocks, analysis->n_obs, verdict.n_req, verdict.blocks_req, analysis->mdd,
                           analysis->noise_floor);
-            table_text(table, support_names[verdict.support]);
+            table_verdict(table, support_names[verdict.support], support_tones[verdict.support]);
             table_text(table, estimates->pieces ? "within one run" : NULL);
             if (query->draws)
                 TABLE_NUMBERS(table, verdict.rate, query->draws);
@@ -89,26 +90,51 @@ static void add_matrix_columns(Table *table, const Query *query)
     table_add_columns(table, (const TableColumn[]){{"floor", UNIT_SHARE, 0}, {0}});
 }
 
-static void matrix_rows(Table *table, const Query *query, const Series *series, Metric metric)
+/* In a SUMMARY the rates are whole percents, which leaves room for the median. */
+static void add_matrix_rows(Table *table, const Query *query, const Series *series, Metric metric, gboolean summary)
 {
     for (guint rule = 0; rule < query->rule_count; rule++) {
         g_autoptr(Analysis) analysis = analysis_new(series, (Lens){metric, query->phase, query->rules[rule]});
         table_start_row(table, series, metric, query->phase);
         table_text(table, rule_name(analysis->estimates->lens.rule).s);
         table_number(table, (double)analysis->blocks);
+        if (summary)
+            table_quantity(table, metric_unit(metric, series), analysis->summary.median);
         for (guint i = 0; i < query->threshold_count; i++) {
             Verdict verdict = analysis_verdict(analysis, query->thresholds[i]);
+            ShortText rate = format_value(summary ? UNIT_WHOLE_SHARE : UNIT_SHARE, verdict.rate);
             note_shortness(table, &verdict);
-            table_text(table, format_short("%5s %s", format_share(verdict.rate).s, support_names[verdict.support]).s);
+            table_verdict(table, format_short("%*s %s", summary ? 3 : 5, rate.s, support_names[verdict.support]).s,
+                          support_tones[verdict.support]);
         }
         table_number(table, analysis->noise_floor);
         note_caveats(table, analysis->estimates);
     }
 }
 
+static void matrix_rows(Table *table, const Query *query, const Series *series, Metric metric)
+{
+    add_matrix_rows(table, query, series, metric, FALSE);
+}
+
+static void summary_rows(Table *table, const Query *query, const Series *series, Metric metric)
+{
+    add_matrix_rows(table, query, series, metric, TRUE);
+}
+
+static const char MATRIX_TITLE[] = "How often do two runs of the same thing differ by more than a threshold?";
+
+const TableKind summary_table = {
+    "summary",
+    MATRIX_TITLE,
+    (const TableColumn[]){{"rule", .traits = KEY_TEXT}, {"blocks", UNIT_COUNT, TRAIT_SHARED}, {.name = "median"}, {0}},
+    summary_rows,
+    .more_columns = add_matrix_columns,
+};
+
 const TableKind matrix_table = {
     "matrix",
-    "How often do two runs of the same thing differ by more than a threshold?",
+    MATRIX_TITLE,
     (const TableColumn[]){{"rule", .traits = KEY_TEXT}, {"blocks", UNIT_COUNT, TRAIT_SHARED}, {0}},
     matrix_rows,
     .more_columns = add_matrix_columns,

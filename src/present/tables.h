@@ -20,6 +20,9 @@ typedef struct {
 extern const TableKind claims_table, matrix_table, exceedance_table, dispersion_table, coverage_table, ordering_table,
     screens_table, phases_table, covariates_table, roles_table, contrast_table, gate_table, energy_table, blocks_table;
 
+/* The matrix as it follows an answer. It is not among the kinds that can be asked for. */
+extern const TableKind summary_table;
+
 /* NULL-terminated. */
 extern const TableKind *const table_kinds[];
 

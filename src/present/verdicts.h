@@ -2,12 +2,24 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "report/table.h"
 
 /* The answer for one pair, in one plain sentence. */
 char *verdict_sentence(const Comparison *comparison, const Pair *pair);
 
-/* The answer for the whole comparison: the declared pairs' sentences, or for a suite a count of its verdicts. */
+/* The answer for the whole comparison: the declared pairs' sentences, the head of a ranking, or a count of a suite's
+ * verdicts. */
 char *verdict_headline(const Comparison *comparison);
+
+/* Green for what is better or proved, red for what is worse, and so on. */
+Tone verdict_tone(const Comparison *comparison, const Pair *pair);
+Tone verdict_headline_tone(const Comparison *comparison);
+
+/* The call in a word that suits the metric: "slower", "lower". */
+const char *verdict_word(const Comparison *comparison, const Pair *pair);
+
+/* -1 if B is called lower in the metric than A, 1 if higher, and otherwise 0. */
+int verdict_sign(const Comparison *comparison, const Pair *pair);
 
 /* The margin as it was declared: "3%", or "50 us". */
 ShortText verdict_margin(const Comparison *comparison, const Pair *pair);

@@ -70,10 +70,9 @@ Document *why_report(const Why *why, double difference, const char *input)
     document_add_figure(report, sources_figure(why));
     if (why->remedies->len)
         document_add_table(report, remedies_for_people(why));
-    g_autofree char *keep =
-        input ? g_strdup_printf("Keep what helps: noisefloor why %s --save-context quiet", input) : NULL;
+    g_autofree char *keep = g_strdup_printf("Keep what helps: noisefloor why %s --save-context quiet", input);
     g_autofree char *advice =
-        why_advice(why, keep, "`noisefloor why COMMAND` also tries pinning, priority and fixed addresses.");
+        why_advice(why, input, keep, "`noisefloor why COMMAND` also tries pinning, priority and fixed addresses.");
     document_add(report, PART_PARAGRAPH, "%s", advice);
     return report;
 }
@@ -106,11 +105,14 @@ static Table *resolves_table(const Why *why, double difference)
         (const TableColumn[]){{"method", .traits = TRAIT_TEXT}, {.name = "difference"}, {.name = "seconds"}, {0}});
     table_text(table, "separate");
     TABLE_NUMBERS(table, why->floor, why->floor_seconds);
-    table_text(table, "paired");
-    if (isnan(difference))
-        TABLE_NUMBERS(table, pair_noise_resolves(why->pairs, why->seconds), why->seconds);
-    else
-        TABLE_NUMBERS(table, difference, pair_noise_seconds(why->pairs, difference));
+    const PairNoise noises[] = {why->pairs, why->duet};
+    for (int i = 0; i < (isnan(why->duet.seconds) ? 1 : 2); i++) {
+        table_text(table, i ? "duet" : "paired");
+        if (isnan(difference))
+            TABLE_NUMBERS(table, pair_noise_resolves(noises[i], why->seconds), why->seconds);
+        else
+            TABLE_NUMBERS(table, difference, why_seconds_to_resolve(noises[i], difference));
+    }
     return table;
 }
 

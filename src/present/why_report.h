@@ -3,7 +3,7 @@
 #include "audit/why.h"
 #include "report/document.h"
 
-/* DIFFERENCE is the one that is asked about, or NaN. INPUT names the record for advice, as a shell word, or is NULL. */
+/* DIFFERENCE is the one that is asked about, or NaN. INPUT names the record for advice, in shell words. */
 Document *why_report(const Why *why, double difference, const char *input);
 
 /* The largest sources and the rest, for people: a phrase and a share in each row. */

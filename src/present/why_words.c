@@ -19,6 +19,11 @@ static char *what_resolves(const Why *why)
     if (isnan(paired))
         return g_strdup_printf("For %s, two separate runs resolve %s. `noisefloor why COMMAND` measures what pairs do.",
                                why->workload, format_share(why->floor).s);
+    double duet = pair_noise_resolves(why->duet, why->seconds);
+    if (!isnan(duet))
+        return g_strdup_printf("For %s, pairs resolve %s here in %s, and a duet %s; two separate runs, %s.",
+                               why->workload, format_share(paired).s, format_seconds(why->seconds).s,
+                               format_share(duet).s, format_share(why->floor).s);
     return g_strdup_printf("For %s, pairs resolve %s here in %s; two separate runs, %s.", why->workload,
                            format_share(paired).s, format_seconds(why->seconds).s, format_share(why->floor).s);
 }
@@ -31,20 +36,21 @@ char *why_answer(const Why *why, double difference)
     if (why->floor <= difference)
         return g_strdup_printf("For %s, two separate runs are enough to resolve %s: they resolve %s.", why->workload,
                                wanted.s, format_share(why->floor).s);
-    double seconds = pair_noise_seconds(why->pairs, difference);
+    double in_pairs = why_seconds_to_resolve(why->pairs, difference);
+    double in_duet = why_seconds_to_resolve(why->duet, difference);
+    gboolean by_duet = !isnan(in_duet) && !(in_pairs < MAX(2 * in_duet, why->seconds / 2));
+    double seconds = by_duet ? in_duet : in_pairs;
     if (isnan(why->pairs.seconds))
         return what_resolves(why);
     if (isnan(seconds))
         return g_strdup_printf("For %s, %s is out of reach here: a day of pairs resolves %s.", why->workload, wanted.s,
                                format_share(pair_noise_resolves(why->pairs, 86400)).s);
-    /* The design does not stop before it has its rounds, or its least time. */
-    seconds = fmax(
-        seconds, fmin(method_compare_number("proof_blocks") * why->pairs.seconds, method_compare_number("least_time")));
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "For %s, resolving %s takes pairs, and about %s; separate runs resolve only %s.\n",
-                    why->workload, wanted.s, format_seconds(MAX(seconds, 1)).s, format_share(why->floor).s);
+    g_string_printf(text, "For %s, resolving %s takes %s, and about %s; separate runs resolve only %s.\n",
+                    why->workload, wanted.s, by_duet ? "a duet" : "pairs", format_seconds(MAX(seconds, 1)).s,
+                    format_share(why->floor).s);
     g_autofree char *command = wording_comparison(why->variant, why->rival, difference);
-    g_string_append(text, command);
+    g_string_append_printf(text, "%s%s", command, by_duet ? " --duet" : "");
     if (2 * seconds > why->seconds)
         g_string_append_printf(text, " --max-time %.0fs", ceil(2 * seconds));
     return g_string_free(text, FALSE);
@@ -163,7 +169,7 @@ static char *helpful_options(const Why *why)
     return g_string_free(text, FALSE);
 }
 
-char *why_advice(const Why *why, const char *how_to_keep, const char *how_to_try)
+char *why_advice(const Why *why, const char *input, const char *how_to_keep, const char *how_to_try)
 {
     g_autofree char *options = helpful_options(why);
     g_autofree char *slow = slow_cpus(why);
@@ -173,7 +179,7 @@ char *why_advice(const Why *why, const char *how_to_keep, const char *how_to_try
     if (why->remedies->len && !g_array_index(why->remedies, Tried, 0).helps)
         text_list_add(text, "\n", "No remedy was shown to help.");
     if (*options)
-        text_list_add(text, "\n", "Give audit or compare: %s", options);
+        text_list_add(text, "\n", "Read it that way: noisefloor audit %s %s", input, options);
     const char *const lines[] = {slow, why->is_survey ? "" : how_to_try, settings, unseen};
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
         if (*lines[i])
@@ -193,7 +199,7 @@ ShortText why_remedy_verdict(const Tried *tried)
 char *why_good_news(double difference, double seconds)
 {
     if (isnan(difference))
-        return g_strdup("Runs in pairs usually resolve far less than the floor.");
+        return g_strdup("Runs in pairs usually resolve smaller differences.");
     return g_strdup_printf("In pairs, about %s can be resolved here in %s.", format_share(difference).s,
                            format_seconds(seconds).s);
 }

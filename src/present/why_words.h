@@ -11,9 +11,9 @@ char *why_earlier(const Why *why);
 char *why_unseen(const Why *why);
 char *why_settings(const Why *why);
 
-/* What to do, and what cannot be seen; a line each. The caller words how to keep the remedies, which may be NULL,
+/* What to do, and what cannot be seen; a line each. INPUT is in shell words. The caller words how to keep the remedies,
  * and how to try those that need measuring. */
-char *why_advice(const Why *why, const char *how_to_keep, const char *how_to_try);
+char *why_advice(const Why *why, const char *input, const char *how_to_keep, const char *how_to_try);
 
 /* The sources, largest first. Returns how many are large enough to show. */
 guint why_rank_sources(const Why *why, Source order[SOURCE_COUNT]);

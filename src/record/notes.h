@@ -16,6 +16,8 @@ typedef enum {
     NOTE_MESSAGE,  /* (a scenario) a sentence for the user */
     NOTE_SETTING,  /* (a setting of the system) its value */
     NOTE_BUSY,     /* (another program) the CPU seconds that it used since the last look */
+    NOTE_STDOUT,   /* (a command) the bytes that it wrote to standard output */
+    NOTE_DUET,     /* (a group) why it went on with ordinary blocks */
     NOTE_KINDS
 } NoteKind;
 

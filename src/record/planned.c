@@ -86,7 +86,8 @@ void planned_add_all(Record *record)
     for (guint context = 0; context < record->plan->contexts->len; context++)
         FOR_EACH (Condition, condition, record->plan->conditions)
             for (guint i = 0; i < configurations->len; i++)
-                plan_series(record, context, condition, g_array_index(configurations, Configuration, i));
+                if (!condition->duet || !g_array_index(configurations, Configuration, i).scenario->remedy.kind)
+                    plan_series(record, context, condition, g_array_index(configurations, Configuration, i));
 }
 
 Planned *planned_find(const Record *record, const char *context, const char *condition, const char *scenario,
@@ -98,9 +99,13 @@ Planned *planned_find(const Record *record, const char *context, const char *con
 
 const Series *planned_variant(const Record *record, const Scenario *variant)
 {
+    return planned_under(record, variant, record->plan->conditions->pdata[0]);
+}
+
+const Series *planned_under(const Record *record, const Scenario *variant, const Condition *condition)
+{
     const Plan *plan = record->plan;
     const Item *context = plan->contexts->pdata[0];
-    const Item *condition = plan->conditions->pdata[0];
     int threads = plan_configuration(plan, variant).threads;
     return planned_find(record, context->name, condition->name, variant->name, threads)->series;
 }

@@ -23,6 +23,9 @@ Planned *planned_find(const Record *record, const char *context, const char *con
 /* The series of a comparison's VARIANT, or of a survey's. */
 const Series *planned_variant(const Record *record, const Scenario *variant);
 
+/* The same under the plan's duet condition, or any other. */
+const Series *planned_under(const Record *record, const Scenario *variant, const Condition *condition);
+
 /* The series for a block, by its interned hardware and software. One that does not tell its software, as when it is
  * still running, joins the latest on its hardware. */
 Series *planned_series(Record *record, Planned *planned, const char *machine, const char *software);

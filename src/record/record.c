@@ -72,7 +72,7 @@ Overall record_overall(const Record *record, double now)
     double waiting = 0;
     for (guint i = 0; i < record->progress->len; i++) {
         const Progress *progress = record_progress(record, i);
-        overall.done += progress->blocks_done;
+        overall.done += record_steps_done(record, progress);
         if (progress->blocks_this_pass)
             pace = fmax(pace, (progress->latest - progress->began) / progress->blocks_this_pass);
         if (progress->state < EVENT_FINISHED && progress->blocks_this_pass)
@@ -81,9 +81,15 @@ Overall record_overall(const Record *record, double now)
             waiting += plan_block_count(record->plan) - progress->blocks_done;
     }
     overall.seconds_left += waiting * pace;
-    overall.done = floor(overall.done / record_blocks_in_a_step(record));
     overall.total /= record_blocks_in_a_step(record);
     return overall;
+}
+
+double record_steps_done(const Record *record, const Progress *progress)
+{
+    if (record->plan->compare.design == DESIGN_RANKING) /* whose rounds are not all as long */
+        return progress->rounds_begun;
+    return floor((double)progress->blocks_done / record_blocks_in_a_step(record));
 }
 
 guint record_blocks_in_a_step(const Record *record)

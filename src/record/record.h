@@ -22,6 +22,7 @@ typedef struct {
     double began, latest;   /* of this pass: Unix times of its start and its last row */
     double earlier_seconds; /* that earlier passes took */
     guint blocks_done, blocks_this_pass;
+    guint rounds_begun;                  /* of a comparison, by their first blocks that are done */
     int blocks_started, blocks_reported; /* in this pass: by the rows that were read, and by its ending */
     Notes *notes;
     GHashTable *rivals; /* by interned name */
@@ -77,6 +78,9 @@ typedef struct {
 } Overall;
 
 Overall record_overall(const Record *record, double now);
+
+/* Blocks, or a comparison's rounds. */
+double record_steps_done(const Record *record, const Progress *progress);
 
 /* The blocks that make one step of progress: one, or in a comparison a round's. */
 guint record_blocks_in_a_step(const Record *record);

@@ -44,6 +44,12 @@ void document_add(Document *document, PartKind kind, const char *format, ...)
         add_part(document, (Part){kind, .text = g_strjoinv("\n", lines)});
 }
 
+void document_add_answer(Document *document, Tone tone, const char *text)
+{
+    document_add(document, PART_LEAD, "%s", text);
+    ((Part *)document->parts->pdata[document->parts->len - 1])->tone = tone;
+}
+
 void document_add_table(Document *document, Table *table)
 {
     add_part(document, (Part){PART_TABLE, .table = table});

@@ -13,6 +13,7 @@ typedef enum { PART_HEADING, PART_LEAD, PART_PARAGRAPH, PART_CODE, PART_TABLE, P
 typedef struct {
     PartKind kind;
     char *text; /* clean, but for its newlines */
+    Tone tone;
     Table *table;
     Figure *figure;
 } Part;
@@ -28,12 +29,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Document, document_free)
 
 void document_add(Document *document, PartKind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* A lead that gives a verdict. */
+void document_add_answer(Document *document, Tone tone, const char *text);
+
 /* These take what they are given. An empty figure is left out. */
 void document_add_table(Document *document, Table *table);
 void document_add_figure(Document *document, Figure *figure);
 
-/* Each appends to OUT. Only HTML has the title and the figures. A WIDTH of 0 is no limit. */
-void write_text(GString *out, const Document *document, int width);
+typedef struct {
+    int width; /* 0 is no limit */
+    gboolean colour, unicode;
+} TextStyle;
+
+/* Each appends to OUT. Only HTML has the title and the figures. */
+void write_text(GString *out, const Document *document, TextStyle style);
 void write_markdown(GString *out, const Document *document);
 void write_html(GString *out, const Document *document);
 void write_csv(GString *out, const Table *table);

@@ -19,7 +19,8 @@ static const char HEAD[] =
     "table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums }\n"
     "th, td { padding: .25rem .6rem; text-align: right; border-bottom: 1px solid #e3e8ec; white-space: nowrap }\n"
     ".text { text-align: left; white-space: normal; overflow-wrap: break-word }\n"
-    ".strong { background: #dff3e4 } .conditional { background: #fdf3d2 } .cautious { background: #fbe0dd }\n"
+    ".good { background: #dff3e4 } .warning { background: #fdf3d2 } .bad { background: #fbe0dd }\n"
+    ".drawing { text-align: left; white-space: pre; font-family: monospace }\n"
     "figure { margin: 1.8rem 0 } figcaption { font-weight: 600 } svg { width: 100%; max-width: 760px; height: auto }\n"
     "pre { background: #f3f5f7; padding: .6rem; white-space: pre-wrap }\n"
     "</style>\n";
@@ -32,14 +33,12 @@ static void write_element(GString *out, const char *tag, const char *class, cons
                                class ? "\"" : "", escaped, tag);
 }
 
-static const char *class_of(const TableColumn *column, const char *text)
+static const char *class_of(const TableColumn *column, Tone tone)
 {
-    static const char *const labels[][2] = {
-        {"strong", "text strong"}, {"conditional", "text conditional"}, {"cautious", "text cautious"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(labels) && !(column->traits & TRAIT_KEY); i++)
-        if (g_str_has_suffix(text, labels[i][0]))
-            return labels[i][1];
-    return column->traits & TRAIT_TEXT ? "text" : NULL;
+    static const char *const classes[] = {"text", "text good", "text warning", "text bad"};
+    if (column->traits & TRAIT_DRAWING)
+        return "drawing";
+    return column->traits & TRAIT_TEXT ? classes[tone] : NULL;
 }
 
 static void write_table(GString *out, const Table *table)
@@ -55,7 +54,8 @@ static void write_table(GString *out, const Table *table)
             guint column = g_array_index(columns, guint, i);
             ShortText buffer;
             const char *text = row < 0 ? table_column(table, column)->name : table_show(table, row, column, &buffer);
-            write_element(out, row < 0 ? "th" : "td", class_of(table_column(table, column), text), text);
+            Tone tone = row < 0 ? TONE_PLAIN : table_cell(table, row, column)->tone;
+            write_element(out, row < 0 ? "th" : "td", class_of(table_column(table, column), tone), text);
         }
         g_string_append(out, "</tr>\n");
     }

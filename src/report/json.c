@@ -11,8 +11,22 @@ static json_object *json_of_list(const char *text)
     return list;
 }
 
+static json_object *json_of_map(const char *text)
+{
+    json_object *map = json_object_new_object();
+    g_auto(GStrv) words = NULL;
+    g_shell_parse_argv(text ? text : "", NULL, &words, NULL);
+    for (char **word = words; word && *word; word++) {
+        g_auto(GStrv) pair = g_strsplit(*word, "=", 2);
+        json_object_object_add(map, pair[0], json_object_new_string(pair[1] ? pair[1] : ""));
+    }
+    return map;
+}
+
 static json_object *json_of_cell(const Cell *cell, unsigned traits)
 {
+    if (traits & TRAIT_MAP)
+        return json_of_map(cell->text);
     if (traits & TRAIT_LIST)
         return json_of_list(cell->text);
     if (cell->text)

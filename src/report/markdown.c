@@ -74,6 +74,14 @@ static void append_cell(GString *out, const char *text)
         append_code_span(out, text, TRUE);
 }
 
+/* A browser would run its spaces together, even in code. */
+static void append_drawing(GString *out, const char *text)
+{
+    g_autoptr(GString) drawing = g_string_new(text);
+    g_string_replace(drawing, " ", "\u00a0", 0);
+    append_code_span(out, drawing->str, TRUE);
+}
+
 /* A paragraph that starts with a name such as "- x" or "1. x" is no list. Returns the rest of TEXT. */
 static const char *append_start(GString *out, const char *text)
 {
@@ -106,11 +114,14 @@ static void write_table(GString *out, const Table *table)
         for (guint i = 0; i < columns->len; i++) {
             guint column = g_array_index(columns, guint, i);
             ShortText buffer;
+            const char *text = row < 0 ? table_column(table, column)->name : table_show(table, row, column, &buffer);
             g_string_append(out, "| ");
             if (row == -1)
                 g_string_append(out, table_column(table, column)->traits & TRAIT_TEXT ? "---" : "--:");
+            else if (table_column(table, column)->traits & TRAIT_DRAWING)
+                append_drawing(out, text);
             else
-                append_cell(out, row < 0 ? table_column(table, column)->name : table_show(table, row, column, &buffer));
+                append_cell(out, text);
             g_string_append_c(out, ' ');
         }
         g_string_append(out, "|\n");

@@ -44,13 +44,19 @@ void table_add_columns(Table *table, const TableColumn *columns)
 void table_text(Table *table, const char *text)
 {
     g_autofree char *clean = text && *text ? text_clean(text) : NULL;
-    Cell cell = {NAN, clean ? g_string_chunk_insert_const(table->texts, clean) : NULL, UNIT_PLAIN};
+    Cell cell = {NAN, clean ? g_string_chunk_insert_const(table->texts, clean) : NULL, UNIT_PLAIN, TONE_PLAIN};
     g_array_append_val(table->cells, cell);
+}
+
+void table_verdict(Table *table, const char *text, Tone tone)
+{
+    table_text(table, text);
+    g_array_index(table->cells, Cell, table->cells->len - 1).tone = tone;
 }
 
 void table_quantity(Table *table, Unit unit, double number)
 {
-    Cell cell = {isfinite(number) ? number : NAN, NULL, unit};
+    Cell cell = {isfinite(number) ? number : NAN, NULL, unit, TONE_PLAIN};
     g_array_append_val(table->cells, cell);
 }
 
@@ -84,17 +90,35 @@ void table_note(Table *table, const char *format, ...)
         g_ptr_array_add(table->notes, g_steal_pointer(&note));
 }
 
+guint table_find_column(const Table *table, const char *name)
+{
+    guint column = 0;
+    while (!g_str_equal(table_column(table, column)->name, name))
+        column++;
+    return column;
+}
+
 const char *table_show(const Table *table, guint row, guint column, ShortText *buffer)
 {
     const Cell *cell = table_cell(table, row, column);
     unsigned traits = table_column(table, column)->traits;
     if (cell->text || (traits & TRAIT_TEXT))
-        return text_or(cell->text, "-");
+        return text_or(cell->text, traits & TRAIT_DRAWING ? " " : "-");
     if ((traits & TRAIT_FLAG) && !isnan(cell->number))
         return cell->number != 0 ? "yes" : "no";
     gboolean typed = (traits & TRAIT_KEY) && cell->unit == UNIT_SHARE && !isnan(cell->number);
     *buffer = typed ? format_percent(cell->number) : format_value(cell->unit, cell->number);
     return buffer->s;
+}
+
+int table_column_width(const Table *table, guint column)
+{
+    int width = text_width(table_column(table, column)->name);
+    for (guint row = 0; row < table_rows(table); row++) {
+        ShortText buffer;
+        width = MAX(width, text_width(table_show(table, row, column, &buffer)));
+    }
+    return width;
 }
 
 static gboolean same_cell(const Cell *a, const Cell *b)

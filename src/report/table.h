@@ -5,12 +5,16 @@
 
 typedef enum {
     TRAIT_TEXT = 1 << 0,
-    TRAIT_KEY = 1 << 1,    /* it says what a row is about */
-    TRAIT_SHARED = 1 << 2, /* for people, it moves above the table if every row has the same */
-    TRAIT_FLAG = 1 << 3,   /* yes or no */
-    TRAIT_DATA = 1 << 4,   /* for programs only */
-    TRAIT_LIST = 1 << 5,   /* text whose items ", " divides; in JSON, a list */
+    TRAIT_KEY = 1 << 1,     /* it says what a row is about */
+    TRAIT_SHARED = 1 << 2,  /* for people, it moves above the table if every row has the same */
+    TRAIT_FLAG = 1 << 3,    /* yes or no */
+    TRAIT_DATA = 1 << 4,    /* for programs only */
+    TRAIT_LIST = 1 << 5,    /* text whose items ", " divides; in JSON, a list */
+    TRAIT_MAP = 1 << 6,     /* text of NAME=VALUE shell words; in JSON, an object */
+    TRAIT_DRAWING = 1 << 7, /* text from glyphs.h, whose spaces count; so is its heading */
 } Trait;
+
+typedef enum { TONE_PLAIN, TONE_GOOD, TONE_WARNING, TONE_BAD } Tone;
 
 typedef struct {
     const char *name; /* lists of columns end with NULL here */
@@ -22,6 +26,7 @@ typedef struct {
     double number; /* NaN if undefined, or text */
     const char *text;
     Unit unit;
+    Tone tone;
 } Cell;
 
 typedef struct {
@@ -40,6 +45,7 @@ void table_add_columns(Table *table, const TableColumn *columns);
 
 /* Each adds the next cell, row by row. Text is copied and cleaned; NULL or empty text is undefined. */
 void table_text(Table *table, const char *text);
+void table_verdict(Table *table, const char *text, Tone tone);
 void table_number(Table *table, double number);
 void table_numbers(Table *table, const double *numbers, size_t count);
 void table_quantity(Table *table, Unit unit, double number);
@@ -66,8 +72,14 @@ static inline const Cell *table_cell(const Table *table, guint row, guint column
     return &g_array_index(table->cells, Cell, row * table->columns->len + column);
 }
 
+/* The index of the column called NAME, which must be there. */
+guint table_find_column(const Table *table, const char *name);
+
 /* A cell as people read it. It is the cell's own text, or else lies in BUFFER. */
 const char *table_show(const Table *table, guint row, guint column, ShortText *buffer);
+
+/* Of its heading or its widest cell, as people read them. */
+int table_column_width(const Table *table, guint column);
 
 /* The columns that people are shown, as guint. What all rows share goes to SHARED instead. */
 GArray *table_shown_columns(const Table *table, GString *shared);

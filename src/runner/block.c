@@ -9,20 +9,23 @@
 typedef struct {
     Runner *runner;
     const BlockJob *job;
-    Worker *worker;
+    Worker *worker, *fresh; /* the second is NULL if the job brought its own */
     const Condition *condition;
     const Scenario *scenario;
     BlockKey key;
     BlockReport report;
     Block *measured;
     ErrorCode trouble;
-    char *others;   /* the programs that last kept the gate shut */
+    char *others; /* the programs that last kept the gate shut */
+    char *hash;
     double started; /* on connection_clock */
+    double throttled_before;
 } Measuring;
 
 void block_result_clear(BlockResult *result)
 {
     g_clear_pointer(&result->block, block_free);
+    g_clear_pointer(&result->hash, g_free);
 }
 
 static gboolean end_with(Measuring *block, Outcome outcome, char *reason)
@@ -154,7 +157,17 @@ static double time_limit(const Measuring *block)
 {
     double left = block->started + block->condition->block_limit - connection_clock(block->runner->connection);
     double repeating = block->runner->meter ? 4 * block->runner->plan->energy.least_time : 0;
-    return MIN(observe_time_limit(block->scenario, block->condition) + repeating, left + 1);
+    double limit = MIN(observe_time_limit(block->scenario, block->condition) + repeating, left + 1);
+    return block->job->limit > 0 ? MIN(limit, block->job->limit) : limit;
+}
+
+static void keep_observation(Measuring *block, Observation *observation)
+{
+    add_aftermath(block, observation);
+    provenance_take_notes(block->job->provenance, block->scenario, observation->reply);
+    write_attempt(block, &observation->attempt, observation->hash, observation->reason);
+    if (!block->hash)
+        block->hash = g_strdup(observation->hash);
 }
 
 /* Tries for observation ORDER until it is accepted. FALSE if the block ends instead. */
@@ -163,7 +176,7 @@ static gboolean measure_observation(Measuring *block, int order)
     const Plan *plan = block->runner->plan;
     int deferrals = 0;
     for (int failures = 1;; failures++) {
-        g_auto(Observation) observation = {0};
+        g_auto(Observation) observation = {.hashed = block->job->hashed};
         g_autoptr(GError) error = NULL;
         Attempt *attempt = &observation.attempt;
         attempt_init(attempt, order);
@@ -176,9 +189,7 @@ static gboolean measure_observation(Measuring *block, int order)
                 return FALSE;
             continue;
         }
-        add_aftermath(block, &observation);
-        provenance_take_notes(block->job->provenance, block->scenario, observation.reply);
-        write_attempt(block, attempt, observation.hash, observation.reason);
+        keep_observation(block, &observation);
         if (attempt->status == STATUS_ACCEPTED) {
             gboolean rested = runner_sleep(block->runner, block->condition->pacing);
             gboolean was_last = order == plan_observations(plan, block->scenario);
@@ -211,10 +222,7 @@ static gboolean get_ready(Measuring *block)
 {
     Runner *runner = block->runner;
     Worker *worker = block->worker;
-    gboolean hashed_before = block->job->worker || (plan_surveys(runner->plan) && block->key.execution > 1);
-    int untimed = scenario_is_command(block->scenario) && !hashed_before;
-    if (runner->meter)
-        untimed = runner->plan->energy.warmup;
+    int untimed = runner->meter ? runner->plan->energy.warmup : block->job->untimed;
     g_autoptr(GError) error = NULL;
     if (!worker->pid)
         worker_start(worker, observe_start_limit(block->scenario, block->condition), &error);
@@ -263,7 +271,6 @@ static void measure_observations(Measuring *block)
         if (!measure_observation(block, order))
             return;
     }
-    block->report.output_bytes = observe_output_size(block->worker);
 }
 
 /* Returns the time of the row. */
@@ -291,14 +298,14 @@ static char *versions_of(const Measuring *block)
     return g_string_free(versions, FALSE);
 }
 
-static void report_end(Measuring *block, double throttled_before)
+static void report_end(Measuring *block)
 {
     const Reply *ready = block->worker->ready;
     g_autofree char *versions = versions_of(block);
     block->report.outcome = block->measured->outcome;
     block->report.reason = block->measured->reason;
     block->report.attempts = block_attempts(block->measured);
-    block->report.throttled = machine_throttled(block->runner->throttle_files) - throttled_before;
+    block->report.throttled = machine_throttled(block->runner->throttle_files) - block->throttled_before;
     block->report.versions = versions;
     if (ready) {
         block->report.effective_threads = reply_number(ready, "threads");
@@ -307,36 +314,114 @@ static void report_end(Measuring *block, double throttled_before)
     block->measured->ended = write_block(block);
 }
 
-BlockResult block_measure(Runner *runner, const BlockJob *job)
+static Measuring begin(Runner *runner, const BlockJob *job)
 {
     const PlannedBlock *planned = job->planned;
     const Scenario *scenario = planned->configuration.scenario;
-    g_autoptr(Worker) fresh = job->worker ? NULL : worker_new(runner, planned->configuration);
+    Worker *fresh = job->worker ? NULL : worker_new(runner, planned->configuration);
+    ColumnSet columns = COLUMN_BIT(COLUMN_WALL) | COLUMN_BIT(COLUMN_CPU) | COLUMN_BIT(COLUMN_QUEUED) |
+                        COLUMN_BIT(metric_table[compared_metric(&runner->plan->compare)].column);
     Measuring block = {
         runner,
         job,
         job->worker ? job->worker : fresh,
+        fresh,
         planned->condition,
         scenario,
         {runner->context->name, planned->condition->name, scenario->name, runner->pass, planned->configuration.threads,
          planned->execution, planned->session, planned->round, planned->position, ++runner->blocks_started},
         block_report_blank(OUTCOME_STARTED),
-        block_new(COLUMN_BIT(metric_table[compared_metric(&runner->plan->compare)].column), 1),
+        block_new(columns, 1),
         .started = connection_clock(runner->connection),
     };
+    block.worker->padding = plan_padding(runner->plan, planned);
     block.measured->started = write_block(&block);
-    double throttled = machine_throttled(runner->throttle_files);
+    block.throttled_before = machine_throttled(runner->throttle_files);
     provenance_find_programs(job->provenance, planned->configuration);
+    return block;
+}
+
+static BlockResult end(Measuring *block)
+{
+    Outcome outcome = block->measured->outcome;
+    if (outcome == OUTCOME_COMPLETE)
+        block->report.output_bytes = observe_output_size(block->worker);
+    if (block_length(block->measured) > 0 && outcome != OUTCOME_INTERRUPTED && outcome != OUTCOME_TIMEOUT)
+        check_files(block);
+    g_autoptr(GError) error = NULL;
+    if (block->fresh && !worker_finish(block->fresh, &error) && block->measured->outcome == OUTCOME_COMPLETE &&
+        !runner_must_stop(block->runner))
+        end_with(block, OUTCOME_FAILED, g_strdup(error->message));
+    report_end(block);
+    worker_free(block->fresh);
+    g_free(block->others);
+    return (BlockResult){block->measured, block->hash, block->trouble};
+}
+
+BlockResult block_measure(Runner *runner, const BlockJob *job)
+{
+    Measuring block = begin(runner, job);
     if (get_ready(&block))
         measure_observations(&block);
-    if (block_length(block.measured) > 0 && block.measured->outcome != OUTCOME_INTERRUPTED &&
-        block.measured->outcome != OUTCOME_TIMEOUT)
-        check_files(&block);
-    g_autoptr(GError) error = NULL;
-    if (fresh && !worker_finish(fresh, &error) && block.measured->outcome == OUTCOME_COMPLETE &&
-        !runner_must_stop(runner))
-        end_with(&block, OUTCOME_FAILED, g_strdup(error->message));
-    report_end(&block, throttled);
-    g_free(block.others);
-    return (BlockResult){block.measured, block.trouble};
+    return end(&block);
+}
+
+/* Nothing is tried again. FALSE if either block has ended. */
+static gboolean observe_together(Measuring blocks[2], int order)
+{
+    Observation observations[2] = {{.hashed = blocks[0].job->hashed}, {.hashed = blocks[1].job->hashed}};
+    GError *errors[2] = {NULL, NULL};
+    gboolean ready = TRUE;
+    for (int i = 0; i < 2; i++) {
+        int deferrals = 0;
+        attempt_init(&observations[i].attempt, order);
+        ready = ready && observe_prepare(blocks[i].worker, time_limit(&blocks[i]), &errors[i]) &&
+                pass_gate(&blocks[i], &observations[i].attempt, &deferrals);
+    }
+    for (int i = 0; ready && i < 2; i++)
+        observe_start(blocks[i].worker, request_fields(&blocks[i]).s, &observations[i], &errors[i]);
+    for (int i = 0; ready && i < 2; i++)
+        if (!errors[i])
+            observe_finish(blocks[i].worker, time_limit(&blocks[i]), &observations[i], &errors[i]);
+    for (int i = 0; i < 2; i++) {
+        if (errors[i])
+            fail_attempt(&blocks[i], &observations[i].attempt, errors[i], FALSE);
+        else if (ready)
+            keep_observation(&blocks[i], &observations[i]);
+        if (observations[i].reason)
+            end_with(&blocks[i], OUTCOME_FAILED, g_strdup(observations[i].reason));
+        g_clear_error(&errors[i]);
+        observation_clear(&observations[i]);
+    }
+    return blocks[0].measured->outcome == OUTCOME_COMPLETE && blocks[1].measured->outcome == OUTCOME_COMPLETE;
+}
+
+static void confine(Measuring blocks[2], const cpu_set_t *cpus)
+{
+    for (Measuring *block = blocks; block < blocks + 2; block++)
+        if (block->worker->pid && sched_setaffinity(block->worker->pid, sizeof *cpus, cpus) != 0)
+            end_with(block, OUTCOME_FAILED, g_strdup("it cannot be confined to one CPU"));
+}
+
+void block_measure_duet(Runner *runner, const BlockJob jobs[2], int cpu, BlockResult results[2])
+{
+    Measuring blocks[2];
+    for (int i = 0; i < 2; i++)
+        blocks[i] = begin(runner, &jobs[i]);
+    gboolean going = get_ready(&blocks[0]) && get_ready(&blocks[1]);
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(cpu, &one);
+    confine(blocks, &one);
+    blocks[0].worker->partner = blocks[1].worker;
+    blocks[1].worker->partner = blocks[0].worker;
+    for (int order = 1; going && order <= plan_observations(runner->plan, blocks[0].scenario); order++)
+        going = observe_together(blocks, order);
+    blocks[0].worker->partner = blocks[1].worker->partner = NULL;
+    confine(blocks, &runner->cpus);
+    for (int i = 0; i < 2; i++) {
+        if (!going && blocks[i].measured->outcome == OUTCOME_COMPLETE)
+            interrupt(&blocks[i]);
+        results[i] = end(&blocks[i]);
+    }
 }

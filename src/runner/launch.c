@@ -139,7 +139,7 @@ static GStrv command_words(const char *command, gboolean shell, gboolean bash, C
 {
     g_autofree char *filled = launch_fill(command, configuration);
     if (shell)
-        return shell_arguments(filled, bash);
+        return shell_arguments(configuration.scenario->shell_program, filled, bash, error);
     GStrv words = NULL;
     g_shell_parse_argv(filled, NULL, &words, error);
     return words;
@@ -161,8 +161,11 @@ static gboolean add_command(GStrvBuilder *arguments, const Plan *plan, const Con
         return fail_run(error, "the command '%s' was not found on the PATH", words[0]);
     g_autofree char *worker = path_of_helper("noisefloor-command");
     g_autofree char *input = scenario->input ? launch_input(plan, context, scenario, scenario->input) : NULL;
+    g_autoptr(GString) codes = g_string_new(scenario->exit_codes ? "," : "");
+    for (guint i = 0; scenario->exit_codes && i < scenario->exit_codes->len; i++)
+        g_string_append_printf(codes, "%d,", g_array_index(scenario->exit_codes, int, i));
     g_strv_builder_add_many(arguments, worker, scenario->stdout_mode == OUTPUT_DISCARD ? "discard" : "drain",
-                            text_or(input, "/dev/null"), program, NULL);
+                            text_or(input, "/dev/null"), codes->str, program, NULL);
     g_strv_builder_addv(arguments, (const char **)words);
     return TRUE;
 }

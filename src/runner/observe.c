@@ -54,7 +54,7 @@ static void add_reported(double *values, const Reply *reply)
     static const Column reported[] = {
         COLUMN_WALL,        COLUMN_CPU,         COLUMN_REPEATS,          COLUMN_PEAK_RSS,
         COLUMN_IO_BYTES,    COLUMN_PAGE_FAULTS, COLUMN_CONTEXT_SWITCHES, COLUMN_ALLOCATED_BLOCKS,
-        COLUMN_COLLECTIONS, COLUMN_QUEUED,      COLUMN_PREEMPTIONS};
+        COLUMN_COLLECTIONS, COLUMN_QUEUED,      COLUMN_PREEMPTIONS,      COLUMN_EXIT_STATUS};
     for (size_t i = 0; i < G_N_ELEMENTS(reported); i++)
         if (reply_text(reply, column_names[reported[i]]))
             values[reported[i]] = reply_number(reply, column_names[reported[i]]);
@@ -65,11 +65,6 @@ static void add_reported(double *values, const Reply *reply)
         values[column] /= values[COLUMN_REPEATS];
     values[COLUMN_CPU_PERCENT] = round(1000 * values[COLUMN_CPU] / values[COLUMN_WALL]) / 10;
 }
-
-/* Seconds so far that the host has stolen from the run's CPUs, and that quotas have held it back. */
-typedef struct {
-    double stolen, throttled;
-} Withheld;
 
 /* Only a survey pays for reading these around each observation. */
 static Withheld read_withheld(const Runner *runner)
@@ -95,41 +90,6 @@ static void judge(Observation *observation, gboolean suspended)
     observation->attempt.status = observation->reason ? STATUS_INVALID : STATUS_ACCEPTED;
 }
 
-gboolean observe(Worker *worker, const char *request_fields, double seconds, Observation *observation, GError **error)
-{
-    Runner *runner = worker->runner;
-    gboolean probed = !scenario_is_command(worker->configuration.scenario);
-    Withheld earlier = read_withheld(runner);
-    ProcessCounters before = probed ? probe_process_counters(worker->pid) : (ProcessCounters){0};
-    worker_was_suspended(worker);
-    guint suspensions = connection_suspensions();
-    double asleep = time_asleep();
-    double joules = runner->meter ? meter_read(runner->meter) : 0;
-    double started = clock_now();
-    observation->attempt.time = clock_unix();
-
-    observation->reply = worker_ask(worker, request_fields, seconds, error);
-    if (!observation->reply)
-        return FALSE;
-
-    observation->joules = runner->meter ? meter_read(runner->meter) - joules : 0;
-    observation->seconds = clock_now() - started;
-    gboolean suspended = worker_was_suspended(worker) || connection_suspensions() != suspensions ||
-                         time_asleep() - asleep > 0.1 || reply_number(observation->reply, "suspended") > 0;
-    if (probed) {
-        ProcessCounters after = probe_process_counters(worker->pid);
-        add_counters(observation->attempt.values, &before, &after);
-    }
-    Withheld later = read_withheld(runner);
-    observation->attempt.values[COLUMN_STOLEN] = round((later.stolen - earlier.stolen) * 1e9);
-    observation->attempt.values[COLUMN_THROTTLED] = round((later.throttled - earlier.throttled) * 1e9);
-    add_reported(observation->attempt.values, observation->reply);
-    runner->queued += fmax(reply_number(observation->reply, "queued_ns"), 0) / 1e9;
-    observation->hash = probed ? reply_output_hash(observation->reply) : g_strdup(worker->output_hash);
-    judge(observation, suspended);
-    return TRUE;
-}
-
 static char *output_path(const Worker *worker)
 {
     const char *output = worker->configuration.scenario->output;
@@ -143,21 +103,91 @@ double observe_output_size(const Worker *worker)
     return path && !worker->output_stale && stat(path, &status) == 0 ? (double)status.st_size : NAN;
 }
 
-static Reply *ask_hashing_output(Worker *worker, double seconds, GError **error)
+/* Returns when the declared output file last changed. */
+static double start_hashing(Worker *worker)
 {
     g_autofree char *output = output_path(worker);
     double changed = file_change_time(output);
     if (fabs(clock_wall() - changed) < FILE_TICK_SECONDS)
         runner_sleep(worker->runner, FILE_TICK_SECONDS);
-    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
-    worker->digest = digest;
-    g_autoptr(Reply) reply = worker_ask(worker, "\tkeep_output=1", seconds, error);
-    worker->digest = NULL;
+    worker->digest = g_checksum_new(G_CHECKSUM_SHA256);
+    worker->hashed_bytes = 0;
+    return changed;
+}
+
+static gboolean finish_hashing(Worker *worker, double changed, gboolean ran, GError **error)
+{
+    g_autofree char *output = output_path(worker);
+    g_autoptr(GChecksum) digest = g_steal_pointer(&worker->digest);
     worker->output_stale = changed > 0 && file_change_time(output) == changed; /* it may be another variant's */
-    if (!reply || (output && !worker->output_stale && !file_add_to_digest(output, digest, error)))
-        return NULL;
+    if (!ran)
+        return FALSE;
+    if (output && !worker->output_stale && !file_add_to_digest(output, digest, error)) {
+        g_prefix_error(error, "--output names a file that the command itself writes, as with > FILE; ");
+        return FALSE;
+    }
     text_take(&worker->output_hash, g_strdup(g_checksum_get_string(digest)));
-    return g_steal_pointer(&reply);
+    return TRUE;
+}
+
+gboolean observe_start(Worker *worker, const char *request_fields, Observation *observation, GError **error)
+{
+    Runner *runner = worker->runner;
+    Readings *before = &observation->before;
+    if (observation->hashed)
+        before->output_changed = start_hashing(worker);
+    before->withheld = read_withheld(runner);
+    if (!scenario_is_command(worker->configuration.scenario))
+        before->counters = probe_process_counters(worker->pid);
+    worker_was_suspended(worker);
+    before->suspensions = connection_suspensions();
+    before->asleep = time_asleep();
+    before->joules = runner->meter ? meter_read(runner->meter) : 0;
+    before->time = clock_now();
+    observation->attempt.time = clock_unix();
+    return worker_send(worker, observation->hashed ? "\tkeep_output=1" : request_fields, error);
+}
+
+gboolean observe_finish(Worker *worker, double seconds, Observation *observation, GError **error)
+{
+    Runner *runner = worker->runner;
+    const Readings *before = &observation->before;
+    gboolean probed = !scenario_is_command(worker->configuration.scenario);
+    observation->reply = worker_receive(worker, seconds, error);
+    if (observation->hashed && !finish_hashing(worker, before->output_changed, observation->reply != NULL, error))
+        return FALSE;
+    if (!observation->reply)
+        return FALSE;
+
+    observation->joules = runner->meter ? meter_read(runner->meter) - before->joules : 0;
+    observation->seconds = clock_now() - before->time;
+    gboolean suspended = worker_was_suspended(worker) || connection_suspensions() != before->suspensions ||
+                         time_asleep() - before->asleep > 0.1 || reply_number(observation->reply, "suspended") > 0;
+    if (probed) {
+        ProcessCounters after = probe_process_counters(worker->pid);
+        add_counters(observation->attempt.values, &before->counters, &after);
+    }
+    Withheld later = read_withheld(runner);
+    observation->attempt.values[COLUMN_STOLEN] = round((later.stolen - before->withheld.stolen) * 1e9);
+    observation->attempt.values[COLUMN_THROTTLED] = round((later.throttled - before->withheld.throttled) * 1e9);
+    add_reported(observation->attempt.values, observation->reply);
+    runner->queued += fmax(reply_number(observation->reply, "queued_ns"), 0) / 1e9;
+    observation->hash = probed ? reply_output_hash(observation->reply) : g_strdup(worker->output_hash);
+    judge(observation, suspended);
+    return TRUE;
+}
+
+gboolean observe(Worker *worker, const char *request_fields, double seconds, Observation *observation, GError **error)
+{
+    return observe_start(worker, request_fields, observation, error) &&
+           observe_finish(worker, seconds, observation, error);
+}
+
+static Reply *ask_hashing_output(Worker *worker, double seconds, GError **error)
+{
+    double changed = start_hashing(worker);
+    g_autoptr(Reply) reply = worker_ask(worker, "\tkeep_output=1", seconds, error);
+    return finish_hashing(worker, changed, reply != NULL, error) ? g_steal_pointer(&reply) : NULL;
 }
 
 Reply *observe_untimed(Worker *worker, double seconds, GError **error)

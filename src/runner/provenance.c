@@ -221,6 +221,11 @@ gboolean provenance_check(Provenance *provenance, const Scenario *scenario, GErr
     return TRUE;
 }
 
+void provenance_note(Provenance *provenance, Note note)
+{
+    note_once(provenance, note, "");
+}
+
 void provenance_tell(Provenance *provenance, const Scenario *scenario, const char *key, const char *sentence)
 {
     note_once(provenance, note_new(NOTE_MESSAGE, scenario->name, sentence), key);

@@ -37,6 +37,9 @@ const char *provenance_version(const Provenance *provenance, const Scenario *sce
 /* FALSE if a declared input, or one of the scenario's programs, no longer has its hash. */
 gboolean provenance_check(Provenance *provenance, const Scenario *scenario, GError **error);
 
+/* Records it, unless this pass has had one of its kind and subject. */
+void provenance_note(Provenance *provenance, Note note);
+
 /* Records a sentence for the user, unless the scenario has had one under this KEY. */
 void provenance_tell(Provenance *provenance, const Scenario *scenario, const char *key, const char *sentence);
 

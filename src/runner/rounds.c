@@ -2,24 +2,11 @@
 
 #include "base/doubles.h"
 #include "base/units.h"
-#include "compare/tally.h"
-#include "runner/block.h"
-#include "runner/warm_up.h"
+#include "runner/duet.h"
 #include "stats/summary.h"
 
 static const double NOTABLE_SHARE = 0.1;
-
-/* One of the plan's groups, while it is measured. */
-typedef struct {
-    Runner *runner;
-    Provenance *provenance;
-    guint index;
-    Variant *variants;
-    Tally *tally;
-    Cause cause;                      /* for which the design stopped */
-    double began;                     /* on connection_clock */
-    double first_started, last_ended; /* of this pass's blocks, as the record has them */
-} GroupRun;
+static const double LONG_WAIT_SECONDS = 10; /* which is announced */
 
 static void announce_duration(const GroupRun *group)
 {
@@ -28,7 +15,7 @@ static void announce_duration(const GroupRun *group)
     double block_seconds = plan->energy.on ? group->tally->variants * plan->energy.idle : 0;
     for (guint i = 0; i < group->tally->variants; i++)
         block_seconds += group->variants[i].block_estimate;
-    if (block_seconds == 0)
+    if (block_seconds * rule->least_blocks < LONG_WAIT_SECONDS)
         return;
     guint blocks = plan_round_count(plan);
     if (blocks) {
@@ -44,86 +31,6 @@ static void announce_duration(const GroupRun *group)
     double most = rule->max_time > 0 ? rule->max_time : MAX(rule->budget, rule->least_blocks * block_seconds);
     runner_event(group->runner, EVENT_CONTINUED, "this will take at least %s and at most %s",
                  format_seconds(MIN(least, most)).s, format_seconds(most).s);
-}
-
-static PlannedBlock next_block(const GroupRun *group, const Variant *variant, guint position)
-{
-    return (PlannedBlock){group->runner->plan->conditions->pdata[0], variant->configuration,
-                          .round = (int)group->tally->rounds + 1, .position = (int)position + 1};
-}
-
-static gboolean measure_variant(GroupRun *group, Variant *variant, guint position, double *value, GError **error)
-{
-    const Plan *plan = group->runner->plan;
-    const Scenario *scenario = variant->configuration.scenario;
-    PlannedBlock planned = next_block(group, variant, position);
-    variant_start_run(variant, group->runner);
-    g_auto(BlockResult) result =
-        block_measure(group->runner, &(BlockJob){&planned, group->provenance, variant->kept, variant->batch});
-    if (result.block->outcome == OUTCOME_INTERRUPTED) {
-        g_set_error(error, NOISEFLOOR_ERROR, ERROR_STOPPED, "stopped");
-        return FALSE;
-    }
-    variant_finish_run(variant, group->runner);
-    group->first_started = fmin(group->first_started, result.block->started);
-    group->last_ended = result.block->ended;
-    Run run = run_of(&plan->compare, result.block, plan_warmup(plan, planned.condition, scenario));
-    *value = run.value;
-    g_autofree char *void_reason = run_void_reason(&plan->compare, scenario->name, run);
-    if (void_reason)
-        g_set_error_literal(error, NOISEFLOOR_ERROR,
-                            result.block->outcome == OUTCOME_TIMEOUT ? ERROR_TIMEOUT : ERROR_RUN, void_reason);
-    return !void_reason;
-}
-
-static gboolean measure_round(GroupRun *group, Run *runs, GError **error)
-{
-    const Tally *tally = group->tally;
-    g_autofree int *order = g_new(int, tally->variants);
-    tally->design->order(group->runner->plan, group->index, (int)tally->rounds + 1, order);
-    for (guint position = 0; position < tally->variants; position++)
-        if (!measure_variant(group, &group->variants[order[position]], position, &runs[order[position]].value, error))
-            return FALSE;
-    return TRUE;
-}
-
-/* TRUE if an earlier pass measured the whole of the next round. */
-static gboolean recall_round(const GroupRun *group, Run *runs)
-{
-    for (guint i = 0; i < group->tally->variants; i++) {
-        PlannedBlock planned = next_block(group, &group->variants[i], 0);
-        const char *earlier = runner_done(group->runner, &planned);
-        if (!earlier)
-            return FALSE;
-        runs[i].value = *earlier ? g_ascii_strtod(earlier, NULL) : NAN;
-    }
-    return TRUE;
-}
-
-static gboolean is_over(GroupRun *group)
-{
-    double elapsed = connection_clock(group->runner->connection) - group->began;
-    /* Never more than the analysis will find in the record, so that what is settled here is settled there. */
-    double seconds = fmin(fmax(group->last_ended - group->first_started, 0), elapsed);
-    group->cause = group->tally->design->may_stop(group->tally, seconds, elapsed);
-    return group->cause != CAUSE_NONE;
-}
-
-/* Rounds that an earlier pass measured are all taken, so that the decision to stop rests on the whole record. */
-static gboolean measure_rounds(GroupRun *group, GError **error)
-{
-    g_autofree Run *runs = g_new0(Run, group->tally->variants);
-    for (;;) {
-        gboolean recalled = recall_round(group, runs);
-        if (!recalled && is_over(group))
-            return TRUE;
-        if (!recalled && !measure_round(group, runs, error))
-            return FALSE;
-        tally_add(group->tally, runs);
-        g_autofree char *void_reason = tally_void_reason(group->tally);
-        if (void_reason)
-            return fail_run(error, "%s", void_reason);
-    }
 }
 
 /* Whether a run that was cut off after LASTED seconds cannot be left out: it hung, or it is a stall unlike any
@@ -177,7 +84,7 @@ static gboolean set_up(GroupRun *group, GError **error)
 {
     for (guint i = 0; i < group->tally->variants; i++) {
         start_clock(group);
-        if (!variant_set_up(&group->variants[i], group->runner, error))
+        if (!variant_set_up(&group->variants[i], group->variants, group->tally->variants, group->runner, error))
             return FALSE;
     }
     start_clock(group);
@@ -192,7 +99,7 @@ static gboolean measure_group(GroupRun *group, GError **error)
         fine = warm_up_variants(runner, group->provenance, group->variants, group->tally->variants, error);
     if (fine) {
         announce_duration(group);
-        fine = measure_rounds(group, error);
+        fine = runner->plan->compare.duet ? duet_measure_group(group, error) : group_measure_rounds(group, error);
     }
     if (g_error_matches(*error, NOISEFLOOR_ERROR, ERROR_STOPPED) && !runner->connection->stop) {
         g_clear_error(error);
@@ -217,9 +124,11 @@ Cause rounds_measure(Runner *runner, Provenance *provenance, GError **error)
         g_autofree Variant *variants = g_new(Variant, scenarios->len);
         for (guint i = 0; i < scenarios->len; i++)
             variant_init(&variants[i], plan_configuration(plan, scenarios->pdata[i]));
-        GroupRun group = {runner, provenance, index, variants, tally, .first_started = NAN, .last_ended = NAN};
+        GroupRun group = {
+            runner,           provenance, index, plan->conditions->pdata[0], variants, tally, .first_started = NAN,
+            .last_ended = NAN};
         gboolean fine = measure_group(&group, error);
-        for (guint i = 0; i < scenarios->len; i++)
+        for (guint i = scenarios->len; i-- > 0;)
             variant_clear(&variants[i]);
         if (!fine)
             return CAUSE_NONE;

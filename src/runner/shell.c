@@ -1,5 +1,7 @@
 #include "runner/shell.h"
 
+#include "model/items.h"
+
 #include <string.h>
 
 /* The shell's $0. It starts the shell's own messages, and tells them from those of the programs that it runs. */
@@ -22,7 +24,7 @@ gboolean shell_needs_bash(const char *command)
 {
     static const char BASH_SYNTAX[] = "&>|>&\\s*[^\\s\\d-]|\\[\\[|(?<!\\$)\\(\\(|[<>]\\(|<<<|\\$'|\\$\\{?RANDOM|"
                                       "\\{\\w+\\.\\.\\w+|\\{[^\\s{}]*,[^\\s{}]*\\}|\\bsource\\s|"
-                                      "\\becho\\s+-n?e|\\bprintf\\s.*\\\\x|\\$\\[";
+                                      "\\becho\\s+-n?e|\\bprintf\\s.*\\\\x|\\$\\[|\\$\\(\\([^)]*\\*\\*";
     return has_pipe(command) || g_regex_match_simple(BASH_SYNTAX, command, 0, 0);
 }
 
@@ -35,12 +37,19 @@ static const char *prelude_for(const char *command)
     return loops ? CHECK_STAGES "EXIT; " : CHECK_STAGES "EXIT DEBUG; ";
 }
 
-GStrv shell_arguments(const char *command, gboolean bash)
+GStrv shell_arguments(const char *chosen, const char *command, gboolean bash, GError **error)
 {
-    if (!bash)
-        return g_strdupv((char *[]){"/bin/sh", "-c", (char *)command, SHELL_NAME, NULL});
-    g_autofree char *script = g_strconcat(prelude_for(command), command, NULL);
-    return g_strdupv((char *[]){"/bin/bash", "--posix", "--norc", "-c", script, SHELL_NAME, NULL});
+    if (!chosen || g_str_equal(chosen, NO_SHELL))
+        chosen = bash ? "/bin/bash --posix --norc" : "/bin/sh";
+    g_auto(GStrv) shell = NULL;
+    if (!g_shell_parse_argv(chosen, NULL, &shell, error))
+        return NULL;
+    g_autofree char *script =
+        g_strconcat(g_str_has_suffix(shell[0], "bash") ? prelude_for(command) : "", command, NULL);
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    g_strv_builder_addv(arguments, (const char **)shell);
+    g_strv_builder_add_many(arguments, "-c", script, SHELL_NAME, NULL);
+    return g_strv_builder_end(arguments);
 }
 
 /* Ending a helper that has gone already is no sign of a mistake. */
@@ -51,10 +60,11 @@ static gboolean is_harmless(const char *message)
 
 char *shell_complaint(const GString *errors)
 {
-    static const char MARK[] = SHELL_NAME ": ";
+    static const char MARK[] = SHELL_NAME ":";
     const char *end = errors->str + errors->len;
     for (const char *at = errors->str; (at = memmem(at, end - at, MARK, strlen(MARK)));) {
         at += strlen(MARK);
+        at += strspn(at, " ");
         const char *line_end = memchr(at, '\n', end - at);
         if (!line_end)
             return NULL;

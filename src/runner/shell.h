@@ -6,8 +6,9 @@
 /* Whether COMMAND has a pipe, whose stages only bash can check, or syntax that a plain sh takes for something else. */
 gboolean shell_needs_bash(const char *command);
 
-/* The arguments that run COMMAND. A pipeline fails if any stage does, unless that stage lost its reader. */
-GStrv shell_arguments(const char *command, gboolean bash);
+/* The arguments that run COMMAND by the CHOSEN shell, or if there is none by BASH or sh.
+ * Under bash a pipeline fails if any stage does, unless that stage lost its reader. */
+GStrv shell_arguments(const char *chosen, const char *command, gboolean bash, GError **error);
 
 /* The first whole line of ERRORS in which the shell says that it could not do something, or NULL. */
 char *shell_complaint(const GString *errors);

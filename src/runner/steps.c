@@ -48,8 +48,9 @@ static gboolean refuse_shared(const Scenario *first, const Scenario *second, con
     return fail_input(
         error,
         "'%s' and '%s' have different --%s steps in one folder, so the last could overwrite the other's "
-        "work. Give each a folder of its own with --dir, or make two differently named programs in one step",
-        first->name, second->name, name);
+        "work. Give each a folder of its own with --dir, or make two differently named programs in one step%s",
+        first->name, second->name, name,
+        g_str_equal(name, "setup") ? "; or make it --prepare, which runs before each run" : "");
 }
 
 /* A compared command's set-up runs once, as a build does. Any other runs before each block. */

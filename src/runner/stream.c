@@ -32,13 +32,15 @@ char *stream_take_line(GString *inbox)
     return line;
 }
 
-gboolean stream_drain(int descriptor, GChecksum *digest, GString *tail)
+size_t stream_drain(int descriptor, GChecksum *digest, GString *tail)
 {
     char chunk[CHUNK];
+    size_t total = 0;
     for (int i = 0; i < CHUNKS_AT_ONCE; i++) {
         ssize_t length = read(descriptor, chunk, sizeof chunk);
         if (length <= 0)
-            return FALSE;
+            break;
+        total += length;
         if (digest)
             g_checksum_update(digest, (const guchar *)chunk, length);
         if (tail) {
@@ -46,5 +48,5 @@ gboolean stream_drain(int descriptor, GChecksum *digest, GString *tail)
             g_string_erase(tail, 0, MAX((gssize)tail->len - TAIL_BYTES, 0));
         }
     }
-    return TRUE;
+    return total;
 }

@@ -17,5 +17,5 @@ gboolean stream_receive(int descriptor, GString *inbox);
 char *stream_take_line(GString *inbox);
 
 /* Reads what a non-blocking descriptor has into DIGEST, if given, and keeps its end in TAIL, if given.
- * TRUE if there may be more. */
-gboolean stream_drain(int descriptor, GChecksum *digest, GString *tail);
+ * Returns how many bytes it read, which is bounded. */
+size_t stream_drain(int descriptor, GChecksum *digest, GString *tail);

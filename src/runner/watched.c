@@ -23,7 +23,7 @@ gboolean file_add_to_digest(const char *path, GChecksum *digest, GError **error)
     int file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
         return fail_run(error, "cannot read the file %s: %s", path, g_strerror(errno));
-    while (stream_drain(file, digest, NULL))
+    while (stream_drain(file, digest, NULL) > 0)
         continue;
     close(file);
     return TRUE;

@@ -40,9 +40,25 @@ Worker *worker_new(Runner *runner, Configuration configuration)
     return worker;
 }
 
+static void close_pipes(const Worker *worker)
+{
+    for (int end = 0; end < 2 && !worker->borrows_pipes; end++) {
+        close(worker->output[end]);
+        close(worker->errors[end]);
+    }
+}
+
+void worker_borrow_pipes(Worker *worker, const Worker *owner)
+{
+    close_pipes(worker);
+    memcpy(worker->output, owner->output, sizeof worker->output);
+    memcpy(worker->errors, owner->errors, sizeof worker->errors);
+    worker->borrows_pipes = TRUE;
+}
+
 static void drain(Worker *worker)
 {
-    stream_drain(worker->output[0], worker->digest, NULL);
+    worker->hashed_bytes += (double)stream_drain(worker->output[0], worker->digest, NULL);
     GString *tail = worker->error_tail;
     stream_receive(worker->errors[0], tail);
     if (!worker->complaint)
@@ -68,10 +84,17 @@ static gboolean check_complaint(Worker *worker, GError **error)
 /* Waits for DESCRIPTOR, which may be -1, or for a child's change of state. TRUE if DESCRIPTOR is ready. */
 static gboolean wait_draining(Worker *worker, int descriptor, double seconds)
 {
-    struct pollfd watched[] = {{.fd = descriptor}, {.fd = worker->output[0]}, {.fd = worker->errors[0]}};
+    Worker *partner = worker->partner;
+    struct pollfd watched[] = {{.fd = descriptor},
+                               {.fd = worker->output[0]},
+                               {.fd = worker->errors[0]},
+                               {.fd = partner ? partner->output[0] : -1},
+                               {.fd = partner ? partner->errors[0] : -1}};
     runner_poll(worker->runner, watched, G_N_ELEMENTS(watched), seconds);
     if (watched[1].revents || watched[2].revents)
         drain(worker);
+    if (partner && (watched[3].revents || watched[4].revents))
+        drain(partner);
     return watched[0].revents != 0;
 }
 
@@ -133,14 +156,17 @@ gboolean worker_step(Worker *worker, const char *step, const char *command, doub
     if (!command)
         return TRUE;
     g_autofree char *filled = launch_fill(command, worker->configuration);
-    g_auto(GStrv) arguments = shell_arguments(filled, shell_needs_bash(filled));
+    g_auto(GStrv) arguments =
+        shell_arguments(worker->configuration.scenario->shell_program, filled, shell_needs_bash(filled), error);
+    if (!arguments)
+        return FALSE;
     pid_t process = 0;
     int status = 0;
     forget_errors(worker);
     gboolean fine = g_spawn_async_with_pipes_and_fds(
         worker->folder, (const char *const *)arguments, (const char *const *)worker->environment,
-        G_SPAWN_DO_NOT_REAP_CHILD, prepare_step, NULL, -1, worker->errors[1], worker->errors[1], NULL, NULL, 0,
-        &process, NULL, NULL, NULL, error);
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP, prepare_step, NULL, -1, worker->errors[1],
+        worker->errors[1], NULL, NULL, 0, &process, NULL, NULL, NULL, error);
     for (double started = connection_clock(worker->runner->connection);
          fine && waitpid(process, &status, WNOHANG) == 0;) {
         fine = within_limits(worker, started, seconds, error);
@@ -203,6 +229,16 @@ static char *await_line(Worker *worker, double seconds, GError **error)
     return line;
 }
 
+/* From 126 up, a shell says that it could not run something, or that a signal ended it. */
+static void suggest_accepting(const Reply *refusal, GError *error)
+{
+    enum { FIRST_OF_THE_SHELLS = 126 };
+    double status = reply_number(refusal, "exit_status");
+    if (error && status < FIRST_OF_THE_SHELLS)
+        text_take(&error->message,
+                  g_strdup_printf("%s; if that is normal for it, add --ignore-failure=%.0f", error->message, status));
+}
+
 static Reply *await_reply(Worker *worker, ReplyVerb expected, double seconds, GError **error)
 {
     g_autofree char *line = await_line(worker, seconds, error);
@@ -210,10 +246,12 @@ static Reply *await_reply(Worker *worker, ReplyVerb expected, double seconds, GE
     if (reply && reply->verb == expected && worker->inbox->len == 0)
         return g_steal_pointer(&reply);
     gboolean refused = reply && reply->verb == REPLY_FAILED;
-    if (refused)
+    if (refused) {
         fail_with_excerpt(worker, ERROR_RUN, text_or(reply_text(reply, "message"), "it failed"), error);
-    else if (reply)
+        suggest_accepting(reply, error ? *error : NULL);
+    } else if (reply) {
         fail_run(error, "the worker answered out of turn");
+    }
     if (worker->pid && !(refused && expected == REPLY_DONE))
         end_process(worker, 0);
     return NULL;
@@ -228,6 +266,9 @@ gboolean worker_start(Worker *worker, double seconds, GError **error)
     g_auto(GStrv) arguments = launch_arguments(runner->plan, runner->context, worker->configuration, error);
     if (!arguments)
         return FALSE;
+    g_autofree char *padding = g_strnfill(worker->padding, ' ');
+    if (!scenario_is_command(worker->configuration.scenario)) /* whose worker is told before each run */
+        worker->environment = g_environ_setenv(worker->environment, "NOISEFLOOR_PADDING", padding, TRUE);
     int requests[2];
     int replies[2];
     open_pipe(requests, 1);
@@ -257,18 +298,26 @@ gboolean worker_start(Worker *worker, double seconds, GError **error)
     return worker->ready != NULL;
 }
 
-Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **error)
+gboolean worker_send(Worker *worker, const char *fields, GError **error)
 {
     const Scenario *scenario = worker->configuration.scenario;
-    ShortText request = format_short("run%s%s\n", fields, scenario->prepare ? "\tbatch=1" : "");
+    g_autoptr(GString) request = g_string_new("run");
+    g_string_append_printf(request, "%s%s", fields, scenario->prepare ? "\tbatch=1" : "");
+    if (scenario_is_command(scenario) && !worker->digest) /* an output that shows the environment must still repeat */
+        g_string_append_printf(request, "\tpadding=%d", worker->padding);
+    g_string_append_c(request, '\n');
     forget_errors(worker);
-    if (write(worker->requests, request.s, strlen(request.s)) < 0) {
-        end_process(worker, 0);
-        fail_run(error, "the worker does not read its requests");
-        return NULL;
-    }
+    worker->running_command = scenario_is_command(scenario);
+    if (write(worker->requests, request->str, request->len) >= 0)
+        return TRUE;
+    end_process(worker, 0);
+    return fail_run(error, "the worker does not read its requests");
+}
+
+Reply *worker_receive(Worker *worker, double seconds, GError **error)
+{
+    const Scenario *scenario = worker->configuration.scenario;
     gboolean is_command = scenario_is_command(scenario);
-    worker->running_command = is_command;
     g_autoptr(Reply) reply = await_reply(worker, REPLY_DONE, seconds, error);
     if (is_command)
         drain(worker);
@@ -280,6 +329,17 @@ Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **e
     return g_steal_pointer(&reply);
 }
 
+Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **error)
+{
+    return worker_send(worker, fields, error) ? worker_receive(worker, seconds, error) : NULL;
+}
+
+void worker_park(Worker *worker)
+{
+    if (worker->pid)
+        end_process(worker, GRACE_SECONDS);
+}
+
 gboolean worker_was_suspended(const Worker *worker)
 {
     siginfo_t state = {0};
@@ -288,8 +348,7 @@ gboolean worker_was_suspended(const Worker *worker)
 
 gboolean worker_finish(Worker *worker, GError **error)
 {
-    if (worker->pid)
-        end_process(worker, GRACE_SECONDS);
+    worker_park(worker);
     if (!worker->set_up)
         return TRUE;
     worker->set_up = FALSE;
@@ -305,14 +364,12 @@ void worker_free(Worker *worker)
     worker_finish(worker, NULL);
     if (worker->runner->workers == 0)
         children_sweep(worker->runner->bursts);
-    for (int end = 0; end < 2; end++) {
-        close(worker->output[end]);
-        close(worker->errors[end]);
-    }
+    close_pipes(worker);
     g_string_free(worker->inbox, TRUE);
     g_string_free(worker->error_tail, TRUE);
     reply_free(worker->ready);
     g_strfreev(worker->environment);
+    g_checksum_free(worker->digest);
     g_free(worker->complaint);
     g_free(worker->output_hash);
     g_free(worker->folder);

@@ -4,7 +4,7 @@
 #include "runner/reply.h"
 #include "runner/runner.h"
 
-typedef struct {
+typedef struct Worker {
     Runner *runner;
     Configuration configuration;
     char *folder;
@@ -14,9 +14,13 @@ typedef struct {
     int requests, replies;
     int requests_reader;      /* kept open, so that asking a dead worker raises no SIGPIPE */
     int output[2], errors[2]; /* pipes that the worker and the steps share */
+    gboolean borrows_pipes;   /* from another worker, which outlives it */
+    struct Worker *partner;   /* that runs at the same time, and whose output is read too; or NULL */
+    int padding;              /* bytes to add to its environment */
     GString *inbox, *error_tail;
     char *complaint;   /* the shell's own, since the command or step started */
     GChecksum *digest; /* of standard output, while it is being hashed */
+    double hashed_bytes;
     Reply *ready;
     char *output_hash;     /* of a command, from its untimed run */
     gboolean output_stale; /* that run left its output file as it was */
@@ -25,6 +29,12 @@ typedef struct {
 
 /* Starts no process yet. */
 Worker *worker_new(Runner *runner, Configuration configuration);
+
+/* For one of many that take turns, as the system gives only so many pipes their full size. */
+void worker_borrow_pipes(Worker *worker, const Worker *owner);
+
+/* Ends the process until worker_start, which then does not run the set-up step again. */
+void worker_park(Worker *worker);
 
 /* Ends the process, and runs the clean-up step if the set-up step ran. FALSE if that fails. */
 gboolean worker_finish(Worker *worker, GError **error);
@@ -41,6 +51,10 @@ gboolean worker_start(Worker *worker, double seconds, GError **error);
 /* Sends `run` with FIELDS, and returns `done`. The worker is still alive after an error only if it answered `failed`.
  * A prepare step serves one call: the worker is asked for no more, and what the step left running is then ended. */
 Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **error);
+
+/* Its two halves. */
+gboolean worker_send(Worker *worker, const char *fields, GError **error);
+Reply *worker_receive(Worker *worker, double seconds, GError **error);
 
 /* Whether it was stopped or continued since the last call. */
 gboolean worker_was_suspended(const Worker *worker);

@@ -200,7 +200,9 @@ gboolean sequential_settled(const Evidence *evidence, const StoppingRule *rule, 
 
 gboolean sequential_spent(size_t blocks, const StoppingRule *rule, double elapsed)
 {
-    if (rule->max_time > 0)
-        return elapsed >= rule->max_time;
+    if (rule->blocks > 0 && blocks >= (size_t)rule->blocks)
+        return TRUE;
+    if (rule->max_time > 0 || rule->blocks > 0)
+        return rule->max_time > 0 && elapsed >= rule->max_time;
     return elapsed >= rule->budget && blocks >= (size_t)rule->least_blocks;
 }

@@ -19,6 +19,7 @@ typedef struct {
     int requirement;
     int proof_blocks;  /* before equivalence or a proof; and before any stop, unless least_time has passed */
     int least_blocks;  /* before the budget ends; they are then enough for equivalence or a proof */
+    int blocks;        /* if not 0, just so many, in place of the budget and of any early stop */
     double least_time; /* until then, a variant that has stalled wins nothing by its typical run */
     double budget, max_time;
     double early_share; /* of alpha, at which a typical difference must show before least_time */

@@ -9,6 +9,7 @@ sys.path.insert(0, str(pathlib.Path(__file__).resolve().parent.parent))
 import bench_audit  # noqa: E402
 import bench_compare  # noqa: E402
 import bench_console  # noqa: E402
+import bench_everyday  # noqa: E402
 import bench_harness  # noqa: E402
 import bench_python  # noqa: E402
 import bench_scaling  # noqa: E402
@@ -33,6 +34,9 @@ SECTIONS = {
     "same": bench_compare.same_programs,
     "python": bench_python.short_function,
     "programs": bench_compare.programs,
+    "ranking": bench_everyday.ranking,
+    "duet": bench_everyday.duet,
+    "bias": bench_everyday.bias,
     "rivals": bench_why.rivals,
     "causes": bench_why.causes,
     "onlooking": bench_why.onlooking,

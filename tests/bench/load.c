@@ -4,6 +4,7 @@
  *   doze MS              MS of CPU time, and a sleep of up to as long, at random
  *   burst SEED SECONDS   busy and idle in turn, for exponential spans with a mean of half a second
  *   pulse MS             busy and idle in turn, for up to MS each, for ever
+ *   walk KIB N           N dependent reads, scattered over so much memory
  *   clock                prints the cost of one clock read, in ns
  *   spawn N PATH         prints the median ns of N rounds of vfork, exec and wait4 */
 #include <math.h>
@@ -47,6 +48,18 @@ static void pulse(long milliseconds)
 {
     for (;;)
         doze(1 + draw_below(milliseconds));
+}
+
+static void walk(long kibibytes, long steps)
+{
+    size_t count = (size_t)kibibytes * 1024 / sizeof(uint32_t);
+    uint32_t *cells = malloc(count * sizeof *cells);
+    memset(cells, 1, count * sizeof *cells);
+    for (uint32_t state = 1; steps-- > 0;) {
+        state = state * 1664525 + cells[(uint64_t)state * count >> 32];
+        __asm__ volatile("" : "+r"(state) : "r"(cells) : "memory");
+    }
+    free(cells);
 }
 
 static void burst(long seed, long seconds)
@@ -93,6 +106,8 @@ int main(int argc, char **argv)
         doze(number);
     else if (argc == 3 && strcmp(argv[1], "pulse") == 0)
         pulse(number);
+    else if (argc == 4 && strcmp(argv[1], "walk") == 0)
+        walk(number, strtol(argv[3], NULL, 10));
     else if (argc == 4 && strcmp(argv[1], "burst") == 0)
         burst(number, strtol(argv[3], NULL, 10));
     else if (argc == 2 && strcmp(argv[1], "clock") == 0)

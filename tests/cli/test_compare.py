@@ -44,22 +44,24 @@ def test_the_fixed_design_agrees_with_brute_force(home, file, pair, margin):
 
 def test_the_answer_comes_first_and_a_record_repeats_it(variants):
     result = variants.run(f"{ONCE} base slow -o r")
-    assert result.stdout.startswith("B is 2.0% slower than A (95% interval 2.0 to 2.0%, ")
-    assert "at least" in result.stderr and "at most" in result.stderr
+    assert result.stdout.startswith("slow is 2.0% slower than base (95% interval 2.0 to 2.0%, ")
+    assert len((result.stdout + result.stderr).splitlines()) <= 10
     assert variants.run("compare --from r").stdout == result.stdout
     assert "recorded design" in variants.refused("compare --from r --margin 5%")
 
 
-def test_equivalence_takes_sixty_blocks_and_variants_share_alpha(variants):
-    same, slow = variants.json(f"{ONCE} base same slow")["comparisons"]
-    assert (same["verdict"], slow["verdict"], same["blocks"], same["coverage"]) == ("equivalent", "slower", 60, 0.975)
+@pytest.mark.parametrize("terms,sharing", [("", 3), ("--require not-slower --margin 1%", 2)])
+def test_equivalence_takes_sixty_blocks_and_variants_share_alpha(variants, terms, sharing):
+    same, slow = variants.json(f"{ONCE} base same slow {terms}", status=3 if terms else 0)["comparisons"]
+    assert (same["verdict"], slow["verdict"], same["blocks"]) == ("equivalent", "slower", 60)
+    assert same["coverage"] == pytest.approx(1 - 0.05 / sharing)
     assert slow["low"] <= slow["estimate"] == pytest.approx(1.02, abs=1e-4)
 
 
 def test_rare_slow_runs_lead_the_answer(variants):
     variants.conf("method", "compare: {budget: 1ms, least_blocks: 30, least_time: 1h}")
     text = variants.run(f"{ONCE} base spiky").stdout
-    assert text.startswith("In total B took 40.0% more wall time than A") and "unresolved because" in text
+    assert text.startswith("In total spiky took 40.0% more wall time than base") and "unresolved because" in text
 
 
 @pytest.mark.parametrize(
@@ -121,7 +123,7 @@ def test_inputs_and_outputs_are_watched(home):
 
 
 def test_one_shell_command_gives_every_side_a_shell(home):
-    assert "through sh -c" in home.run("compare --fixed -o r true 'true | true'").stdout
+    assert "through a shell" in home.run("compare --fixed --verbose -o r true 'true | true'").stdout
     assert (home / "r/manifest.yaml").read_text().count("shell: true") == 3
 
 
@@ -177,7 +179,7 @@ def test_a_saved_comparison_keeps_its_terms(variants):
     assert "explicit --margin" in variants.refused("compare --from r1 --require not-slower")
     variants.run("compare --from r1 --require not-slower --margin 1%", status=3)
     assert "--metric does not apply" in variants.refused("claim r1 --metric cpu")
-    assert variants.run("claim r1 r2 --metric wall").stdout.count("B is 2.0% slower") == 2
+    assert variants.run("claim r1 r2 --metric wall").stdout.count("slow is 2.0% slower") == 2
 
 
 def test_a_paired_file_is_held_to_the_design(home):

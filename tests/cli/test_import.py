@@ -207,7 +207,8 @@ def test_a_name_stays_text_everywhere(home, needs):
 def test_the_report_is_self_contained_and_in_order(home, needs):
     needs(shutil.which("gnuplot"), "gnuplot")
     page = home.run("audit --format html", FIXTURES / "format-1").stdout
-    assert re.findall("<h2>(.*)</h2>", page) == ["Claims", "Matrix", "Figures", "Context", "To reproduce this report"]
+    assert re.findall("<h2>(.*)</h2>", page) == ["Claims", "Tables", "Figures", "Context", "To reproduce this report"]
+    assert page.index("may be noise") < page.index("<table") < page.index("<svg") < page.index("<h2>")
     assert page.count("<svg") > 20 and not re.search(r"<script|src=|href=.[^#]|Q\d+q", page)
     assert home.run("compare --format html --from", FIXTURES / "format-1-fixed").stdout.count("<svg") == 1
 

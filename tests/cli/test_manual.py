@@ -92,7 +92,7 @@ def commands_of(example):
     return re.sub(r"^\$ ", "", example, flags=re.M)
 
 
-ANSWERS = ["A difference of 8% in the wall time of gzip", "the noise comes from", "Hodges-Lehmann", "49.5% more time"]
+ANSWERS = ["A difference of 8% in the wall time of gzip", "the noise comes from", "Hodges-Lehmann", "against the best", "49.5% more time"]
 
 
 @pytest.mark.parametrize("index", range(len(examples("noisefloor.1")) - 1))

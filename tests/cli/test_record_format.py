@@ -152,4 +152,4 @@ def test_a_suite_is_recorded_as_groups(home):
     home.run("compare --preset two --env X=1 --env X=2 --fixed -o r")
     assert "  groups:\n  - name: a\n    variants:\n    - 'A: a'\n" in (home / "r/manifest.yaml").read_text()
     again = home.json("compare --preset r/manifest.yaml")["comparisons"]
-    assert [(pair["group"], pair["variant"]) for pair in again if pair["declared"]] == [("a", "B"), ("b", "B")]
+    assert [(pair["group"], pair["variant"]) for pair in again if pair["declared"]] == [("a", "X=2"), ("b", "X=2")]

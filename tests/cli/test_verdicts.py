@@ -25,7 +25,7 @@ def test_a_usually_faster_variant_is_slower_in_total(stalling):
     (pair,) = report["comparisons"]
     assert pair["verdict"] == "slower" and pair["by_total"] and pair["high"] < 1 < pair["total_low"]
     assert pair["total_low"] < pair["total_ratio"] < pair["total_high"]
-    assert "slower than A in total" in report["answer"] and "typical run is 30.0% faster" in report["answer"]
+    assert "slower than steady in total" in report["answer"] and "typical run is 30.0% faster" in report["answer"]
     (claim,) = stalling.json("claim r --difference 20%")
     assert claim["support"] == "unsupported"
 
@@ -35,7 +35,7 @@ def test_stalls_refute_a_requirement_and_are_shown(stalling):
     (pair,) = report["comparisons"]
     stalls = (pair["blocks"] + 1) // 5
     assert (pair["baseline_stalls"], pair["variant_stalls"], pair["variant_stall_median"]) == (0, stalls, 200000)
-    assert f"B stalled in {stalls} of {pair['blocks']} runs, taking 200 us" in report["remarks"]
+    assert f"hiccups stalled in {stalls} of {pair['blocks']} runs, taking 200 us" in report["remarks"]
 
 
 def test_a_variant_that_takes_less_in_total_is_not_refuted(stalling):
@@ -46,7 +46,7 @@ def test_a_variant_that_takes_less_in_total_is_not_refuted(stalling):
 @pytest.mark.parametrize("pair", ["steady gambler", "gambler steady"])
 def test_a_fixed_design_needs_the_total_to_agree(stalling, pair):
     report = stalling.json(f"{ONCE} --fixed {pair} {GUARD}", status=4)
-    assert report["comparisons"][0]["verdict"] == "unresolved" and report["answer"].startswith("In total B took")
+    assert report["comparisons"][0]["verdict"] == "unresolved" and report["answer"].startswith("In total ")
     assert "--metric cpu" not in report["remarks"]
 
 
@@ -98,7 +98,7 @@ def test_the_blocks_that_end_the_budget_are_enough_for_a_proof(home):
 def test_too_close_to_call_is_status_4_with_its_reason(home):
     home.conf("method", "compare: {budget: 1ms, least_time: 1h}")
     line = f"{ONCE} {home.variant('old', '1000')} {home.variant('new', '1020 + n % 2 * 20')} {GUARD}"
-    assert "the time ran out while the interval lay on both sides of the margin" in home.run(line, status=4).stdout
+    assert "the interval lay on both sides of the margin" in home.run(line, "--verbose", status=4).stdout
 
 
 @pytest.mark.parametrize("terms", ["", GUARD, "--fixed"])

@@ -26,7 +26,7 @@ static void audit(const Study *study)
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         document_add_table(document, audit_table(kinds[i], query));
     g_autoptr(GString) out = g_string_new(NULL);
-    write_text(out, document, 40);
+    write_text(out, document, (TextStyle){.width = 40});
     if (strchr(out->str, '\033') || !g_utf8_validate(out->str, -1, NULL))
         abort();
 }

@@ -245,11 +245,11 @@ def test_compare_from_the_form(console, home):
     screen.press("Enter")
     screen.type("sleep 0.05")
     screen.press("Enter")
-    screen.see("slower than A", "The interval, and the margin", "Drift:", "Position:")
+    screen.see("slower than true", "The interval, and the margin", "Drift:", "Position:")
 
 
 def test_the_form_offers_every_option_of_compare(console, home):
-    screen = console(size=(200, 50))
+    screen = console(size=(200, 80))
     screen.see("Press Enter")
     screen.press("6")
     measuring = home.run("compare --help").stdout.split("--from")[0]
@@ -267,7 +267,7 @@ def test_comparing_from_the_matrix_keeps_the_folder_variables_and_steps(console,
     screen.type("sh job 0.05")
     screen.see("Start runs", "--dir", "'WORD=two words'", "--prepare")
     screen.press("Enter")
-    screen.see("slower than A")
+    screen.see("slower than sh job 0 ")
 
 
 def test_records_open_together(console, home):
@@ -343,7 +343,7 @@ def test_why_measures_answers_and_keeps_what_helps(console, home, size):
     wait_until(lambda: finished(home))
     screen.see("[8 Why]", "pairs resolve", "Where the noise comes from", "✓ helps", "Press w")
     screen.press("Right", "Right", "Right")
-    screen.see("resolving 5% takes pairs")
+    screen.see("resolving 5% takes")
     screen.press("w", "Enter")
     assert "x explain" in screen.see("Saved the context quiet")
     assert "quiet" in home.run("list").stdout
@@ -359,3 +359,27 @@ def test_the_matrix_says_what_pairs_resolve(console):
     screen.see("1/11")
     screen.press("3")
     screen.see("In pairs, about", "Press 8")
+
+
+@pytest.mark.parametrize("size", EXAMPLE_SIZES)
+def test_a_sweep_opens_on_its_ranking_and_enter_opens_a_pair(console, home, size):
+    home.variant("job", "1000 * LEVEL")
+    home.run("compare job -P level 1 4 --env LEVEL={level} --observations 1 -o r")
+    screen = console("view r", size)
+    screen.see("LEVEL=1 is the fastest", "against the best", "4.00x", "The time by level")
+    screen.press("Down", "Down", "Enter")
+    screen.see("LEVEL=3 is 200% slower than LEVEL=1", "Row 3 of 4")
+    screen.press("Escape")
+    screen.see("against the best")
+
+
+def test_a_sweep_from_the_form(console):
+    screen = console(size=(200, 50))
+    screen.see("Press Enter")
+    screen.press("6", "Enter")
+    screen.type("sleep 0.0{n}")
+    rows = re.findall(r"^│ ([\w-]*) ", screen.see("parameter-list"), re.M)
+    screen.press(*["Down"] * (rows.index("parameter-list") - 1), "Enter")
+    screen.type("n 0,3,6")
+    screen.press("Space")
+    screen.see("sleep 0.00 is the fastest", "rank")

@@ -1,79 +1,33 @@
 #include "app.h"
-#include "base/text.h"
 #include "follow.h"
-#include "present/comparison_figures.h"
-#include "present/comparison_report.h"
-#include "present/remarks.h"
-#include "present/verdicts.h"
 #include "views/compare_form.h"
+#include "views/compare_picture.h"
 #include "views/status.h"
 #include "widgets/chart.h"
 #include "widgets/draw.h"
+#include "widgets/rows.h"
 
-/* All that is shown of one pair. It holds nothing of the record, which goes on growing. */
-typedef struct {
-    char *headline, *details;
-    Figure *differences, *narrowing;
-    Call call;
-    guint pairs;
-} Picture;
-
-static void picture_free(Picture *picture)
-{
-    figure_free(picture->differences);
-    figure_free(picture->narrowing);
-    g_free(picture->headline);
-    g_free(picture->details);
-    g_free(picture);
-}
-
-static char *running_headline(const Comparison *comparison, const Pair *pair)
-{
-    if (!comparison->design->open_ended)
-        return g_strdup("A fixed design gives its verdict only at the end.");
-    const Evidence *evidence = &pair->evidence;
-    if (!isfinite(evidence->low))
-        return g_strdup("There are too few blocks for an interval yet.");
-    return g_strdup_printf("So far: %s against %s is %s (%s to %s), and %s in total.", pair->labels[1], pair->labels[0],
-                           format_value(UNIT_CHANGE, evidence->median).s, format_value(UNIT_CHANGE, evidence->low).s,
-                           format_value(UNIT_CHANGE, evidence->high).s,
-                           format_value(UNIT_CHANGE, evidence->total.change).s);
-}
-
-static void *make_picture(const Question *question)
-{
-    gboolean running = question->draws != 0;
-    g_autoptr(Comparison) comparison = comparison_of_record(app_record());
-    const Pair *pair = comparison->pairs->pdata[wrapped(question->index, (int)comparison->pairs->len)];
-    Picture *picture = g_new0(Picture, 1);
-    picture->call = pair->call;
-    picture->pairs = comparison->pairs->len;
-    g_autofree char *sentence = running ? running_headline(comparison, pair) : verdict_sentence(comparison, pair);
-    picture->headline = g_strconcat(text_or(pair->group, ""), pair->group ? ": " : "",
-                                    pair->declared ? "" : "Descriptive only: ", sentence, NULL);
-    GString *details = g_string_new(NULL);
-    for (int side = 0; side < 2; side++)
-        text_list_add(details, "   ", "%s%s%s", pair->rounds->series[side ? pair->variant : 0]->id.scenario,
-                      pair->has_verdict ? ", " : "",
-                      pair->has_verdict ? format_value(comparison->unit, pair->medians[side]).s : "");
-    if (pair->has_verdict) {
-        picture->differences = comparison_differences(comparison, pair);
-        picture->narrowing = comparison_narrowing(comparison, pair);
-    }
-    if (pair->has_verdict && !running) {
-        char *parts[] = {verdict_remarks(comparison), comparison_details(comparison, pair), verdict_scope(comparison)};
-        for (size_t i = 0; i < G_N_ELEMENTS(parts); g_free(parts[i++]))
-            if (*parts[i])
-                text_list_add(details, "\n", "%s", parts[i]);
-    }
-    picture->details = g_string_free(details, FALSE);
-    return picture;
-}
+enum { LEAST_CHART_HEIGHT = 9, LEAST_CHART_WIDTH = 50, PAGE = 10 };
 
 static struct {
-    int pair, first_line;
+    Scroll scroll;
+    gboolean shows_pair; /* of the chosen row */
+    int first_line;
     Memo memo;
-} state = {.memo = {make_picture, .free = (GDestroyNotify)picture_free}};
+} state = {.memo = {picture_new, .free = (GDestroyNotify)picture_free}};
+
+static void draw_overview(Rect area, const Picture *picture)
+{
+    int text_height = *picture->text ? MIN(paragraph_height(picture->text, area.width - 2), area.height / 4) : 0;
+    draw_scrolled(rect_inset(cut_bottom(&area, text_height), 1, 0), picture->text, &state.first_line);
+    int beside = area.width - rows_width(picture->table) - 3;
+    int below = MAX(area.height - picture->rows - 1, area.height / 2);
+    if (!figure_is_empty(picture->sweep) && (beside >= LEAST_CHART_WIDTH || below >= LEAST_CHART_HEIGHT)) {
+        Rect chart = beside >= LEAST_CHART_WIDTH ? cut_right(&area, beside) : cut_bottom(&area, below);
+        chart_draw(draw_box(chart, STYLE_BOLD, "%s", picture->sweep->title), picture->sweep, NULL);
+    }
+    rows_draw(rect_inset(area, 1, 0), picture->table, &state.scroll);
+}
 
 static void draw_charts(Rect area, const Picture *picture)
 {
@@ -85,48 +39,89 @@ static void draw_charts(Rect area, const Picture *picture)
     chart_draw(draw_box(area, STYLE_BOLD, "The difference in each block"), picture->differences, NULL);
 }
 
+static void draw_pair(Rect area, const Picture *picture)
+{
+    int wanted = paragraph_height(picture->text, area.width - 2) + picture->has_overview;
+    Rect details =
+        rect_inset(cut_bottom(&area, picture->differences ? MIN(wanted, area.height * 2 / 5) : area.height), 1, 0);
+    draw_charts(area, picture);
+    if (picture->has_overview)
+        draw_line(&details, STYLE_ACCENT, "Row %d of %d; ←→ show the others, and Esc all.", state.scroll.cursor + 1,
+                  picture->rows);
+    draw_scrolled(details, picture->text, &state.first_line);
+}
+
 static void draw(Rect area)
 {
-    static const Style styles[] = {STYLE_WARNING, STYLE_GOOD, STYLE_BAD, STYLE_KEY, STYLE_BAD};
     if (compare_form_is_open()) {
         compare_form_draw(area);
         return;
     }
     Question question = app_question();
-    question.index = state.pair;
+    question.index = state.shows_pair ? state.scroll.cursor : PICTURE_OVERVIEW;
     question.draws = follow_running();
     const Picture *picture = memo_get(&state.memo, &question);
     status_draw(&area, app_record());
     if (!picture)
         return;
     Rect headline = rect_inset(cut_top(&area, MIN(paragraph_height(picture->headline, area.width - 2), 4)), 1, 0);
-    draw_paragraph(&headline, follow_running() ? STYLE_BOLD : styles[picture->call], picture->headline);
-    int wanted = paragraph_height(picture->details, area.width - 2) + (picture->pairs > 1);
-    Rect details =
-        rect_inset(cut_bottom(&area, picture->differences ? MIN(wanted, area.height * 2 / 5) : area.height), 1, 0);
-    draw_charts(area, picture);
-    if (picture->pairs > 1)
-        draw_line(&details, STYLE_ACCENT, "Pair %d of %u; ←→ show the others.",
-                  wrapped(state.pair, (int)picture->pairs) + 1, picture->pairs);
-    draw_scrolled(details, picture->details, &state.first_line);
+    draw_paragraph(&headline, picture->tone ? tone_style(picture->tone) : STYLE_BOLD, picture->headline);
+    if (picture->table)
+        draw_overview(area, picture);
+    else
+        draw_pair(area, picture);
+}
+
+static void act_on_overview(Command command)
+{
+    switch (command.action) {
+    case ACTION_VERTICAL: state.scroll.cursor += command.value; break;
+    case ACTION_PAGE: state.scroll.cursor += command.value * PAGE; break;
+    case ACTION_PICK: state.scroll.cursor = command.value; G_GNUC_FALLTHROUGH;
+    case ACTION_ENTER: state.shows_pair = TRUE; break;
+    default: break;
+    }
+}
+
+static void act_on_pair(Command command, const Picture *picture)
+{
+    switch (command.action) {
+    case ACTION_ENTER:
+        if (!picture->has_overview)
+            compare_form_open(NULL);
+        G_GNUC_FALLTHROUGH;
+    case ACTION_BACK: state.shows_pair = FALSE; break;
+    case ACTION_SIDEWAYS:
+        if (picture->has_overview)
+            state.scroll.cursor = wrapped(state.scroll.cursor + command.value, picture->rows);
+        break;
+    case ACTION_VERTICAL: state.first_line = CLAMP(state.first_line + command.value, 0, FAR); break;
+    case ACTION_PAGE: state.first_line = CLAMP(state.first_line + 4 * command.value, 0, FAR); break;
+    default: break;
+    }
 }
 
 static void act(Command command)
 {
+    const Picture *picture = state.memo.answer;
     if (compare_form_is_open())
         compare_form_act(command);
-    else if (command.action == ACTION_RESET || command.action == ACTION_ENTER)
+    else if (command.action == ACTION_RESET)
         compare_form_open(NULL);
-    else if (command.action == ACTION_SIDEWAYS)
-        state.pair += command.value;
-    else if (command.action == ACTION_VERTICAL || command.action == ACTION_PAGE)
-        state.first_line = CLAMP(state.first_line + command.value * (command.action == ACTION_PAGE ? 4 : 1), 0, FAR);
+    else if (picture && picture->has_overview && !state.shows_pair)
+        act_on_overview(command);
+    else if (picture)
+        act_on_pair(command, picture);
+    if (picture)
+        state.scroll.cursor = CLAMP(state.scroll.cursor, 0, picture->rows - 1);
 }
 
 static void forget(void)
 {
     memo_clear(&state.memo);
-    state.pair = state.first_line = 0;
+    state.scroll = (Scroll){0};
+    state.shows_pair = FALSE;
+    state.first_line = 0;
     compare_form_hide();
 }
 
@@ -138,7 +133,9 @@ const View compare_view = {
     compare_form_close,
     .glossary =
         "block\tEach variant run once, in random order. Noise that lasts longer than a block falls on both alike.\n"
-        "difference\tHow much longer (+) or shorter (-) B took than A in one block.\n"
+        "rank\tVariants that are not told apart share one. The ratio and its interval are against the best.\n"
+        "difference\tHow much longer (+) or shorter (-) one took than the other in one block.\n"
+        "duet\tBoth ran at once on one CPU, so the same noise fell on both, and their CPU times are compared.\n"
         "interval\tWhere the typical difference lies. In the sequential design it holds however often you look.\n"
         "margin\tThe least difference that matters: the dotted lines. The solid line is no difference.\n"
         "equivalent\tThe whole interval lies within the margin.\n"

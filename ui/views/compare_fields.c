@@ -27,7 +27,8 @@ GPtrArray *compare_fields_new(void)
     add_row(rows, "B", "What is compared with A. Leave it as A to compare two thread counts or two folders.", NULL);
     add_row(rows, "", "", NULL);
     add_row(rows, "others", "More variants, each in quotes.", NULL);
-    const char *const *common = NAMES("margin", "metric", "fixed", "require", "threads", "dir", "env", "build");
+    const char *const *common = NAMES("margin", "metric", "fixed", "require", "threads", "dir", "env", "build", "duet",
+                                      "parameter-list", "parameter-scan");
     for (const char *const *name = common; *name; name++)
         add_row(rows, *name, request_option(*name)->help, request_option(*name));
     for (const Option *option = request_options; option->name; option++) {
@@ -45,10 +46,9 @@ GStrv form_row_choices(const FormRow *row)
                                            {"preset", "presets"},
                                            {"context", "contexts"},
                                            {"condition", "conditions"}};
-    static const char *const usual[][2] = {{"margin", "0.5% 1% 2% 5% 10%"},
-                                           {"threads", "1 2 1,2 1,4"},
-                                           {"require", "faster not-slower equivalent"},
-                                           {"stdout", "drain discard"}};
+    static const char *const usual[][2] = {
+        {"margin", "0.5% 1% 2% 5% 10%"}, {"threads", "1 2 1,2 1,4"}, {"require", "faster not-slower equivalent"},
+        {"stdout", "drain discard"},     {"shell", "none sh bash"},  {"ignore-failure", "1 1-125"}};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         if (g_str_equal(row->label, lists[i][0]))
             return catalog_names(lists[i][1]);
@@ -90,6 +90,10 @@ void compare_fields_fill(GPtrArray *rows, const Record *record, const Series *se
     g_autofree char *input = found_in(plan->folder, scenario->input);
     g_autofree char *variables = quoted_words(scenario->env);
     ShortText threads = format_exact(series->id.threads);
+    ShortText batch = format_exact(scenario->workload.batch);
+    g_autoptr(GString) codes = g_string_new(NULL);
+    for (guint i = 0; scenario->exit_codes && i < scenario->exit_codes->len; i++)
+        text_list_add(codes, ",", "%d", g_array_index(scenario->exit_codes, int, i));
     ShortText timeout = format_exact(scenario->timeout);
     const char *const kept[][2] = {
         {"A", typed},
@@ -101,6 +105,9 @@ void compare_fields_fill(GPtrArray *rows, const Record *record, const Series *se
         {"prepare", scenario->prepare},
         {"cleanup", scenario->cleanup},
         {"input", input},
+        {"shell", scenario->shell_program},
+        {"ignore-failure", codes->len ? codes->str : NULL},
+        {"batch", scenario->workload.batch && scenario->workload.text ? batch.s : NULL},
         {"output", scenario->output},
         {"stdout", scenario->stdout_mode == OUTPUT_DISCARD ? "discard" : NULL},
         {"timeout", scenario->timeout > 0 ? timeout.s : NULL},
@@ -128,7 +135,7 @@ static gboolean add(const Filling *filling, const Option *option, const char *va
     if (option)
         g_string_append_printf(filling->line, " --%s", option->name);
     if (!option || option->argument)
-        g_string_append_printf(filling->line, " %s", word);
+        g_string_append_printf(filling->line, option && option->optional ? "=%s" : " %s", word);
     return request_add(filling->request, option, value, filling->error);
 }
 
@@ -146,8 +153,31 @@ static gboolean add_words(const Filling *filling, const Option *option, const ch
     return TRUE;
 }
 
+/* "tool gzip,xz level 1,9" is the option twice. */
+static gboolean add_several_words(const Filling *filling, const Option *option, const char *text)
+{
+    g_auto(GStrv) words = NULL;
+    if (text && !g_shell_parse_argv(text, NULL, &words, filling->error))
+        return FALSE;
+    guint each = option->more_words + 1;
+    if (words && g_strv_length(words) % each != 0)
+        return fail_input(filling->error, "%s takes %s", option->name, option->argument);
+    for (char **first = words; first && *first; first += each) {
+        g_autofree char **own = g_new0(char *, each + 1);
+        memcpy(own, first, each * sizeof *own);
+        g_autofree char *quoted = quoted_words(own);
+        g_autofree char *value = g_strjoinv(" ", own);
+        g_string_append_printf(filling->line, " --%s %s", option->name, quoted);
+        if (!request_add(filling->request, option, value, filling->error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean add_option(const Filling *filling, const FormRow *row, guint variants)
 {
+    if (row->option->more_words)
+        return add_several_words(filling, row->option, row->values[0]);
     if (g_str_equal(row->label, "env") || g_str_equal(row->label, "watch"))
         return add_words(filling, row->option, "", row->values[0]) &&
                add_words(filling, row->option, "B:", row->values[1]);
@@ -172,7 +202,12 @@ Request *compare_fields_request(const GPtrArray *rows, GString *line, GError **e
     const Filling filling = {request, g_string_assign(line, "noisefloor compare"), error};
     const char *a = ((const FormRow *)rows->pdata[ROW_A])->values[0];
     const char *b = ((const FormRow *)rows->pdata[ROW_B])->values[0];
-    if (a && !(add(&filling, NULL, a) && add(&filling, NULL, text_or(b, a))))
+    gboolean sweeps = FALSE;
+    FOR_EACH (FormRow, row, rows)
+        sweeps = sweeps || (row->option && row->option->destination == TO_SWEEP && row->values[0]);
+    if (a && !add(&filling, NULL, a))
+        return NULL;
+    if (a && (b || !sweeps) && !add(&filling, NULL, text_or(b, a)))
         return NULL;
     if (!add_words(&filling, NULL, "", ((const FormRow *)rows->pdata[ROW_OTHERS])->values[0]))
         return NULL;

@@ -8,7 +8,7 @@
 #include "widgets/draw.h"
 #include "widgets/zones.h"
 
-enum { LABEL_WIDTH = 12, WIDEST = 130, HELP_HEIGHT = 6, PAGE = 10 };
+enum { LABEL_WIDTH = 19, WIDEST = 130, HELP_HEIGHT = 6, PAGE = 10 };
 
 static struct {
     gboolean open;

@@ -37,7 +37,7 @@ void status_draw(Rect *area, const Record *record)
         name_width = CLAMP(text_width(record_progress(record, i)->context->name), name_width, 16);
     for (guint i = 0; i < record->progress->len && area->height > 8; i++) {
         const Progress *progress = record_progress(record, i);
-        double done = floor(progress->blocks_done / variants);
+        double done = record_steps_done(record, progress);
         ShortText planned = total > 0 ? format_short("/%s", format_count(total).s) : (ShortText){""};
         Rect line = rect_inset(cut_top(area, 1), 1, 0);
         draw_cell(&line, name_width, STYLE_BOLD, progress->context->name);

@@ -99,7 +99,7 @@ static void draw(Rect area)
     area.width = wide ? area.width : MIN(area.width, WIDEST);
     g_autofree char *answer = why_answer(why, differences[state.difference]);
     g_autofree char *earlier = why_earlier(why);
-    g_autofree char *closing = why_advice(why, "Press w to keep what helps as a context.",
+    g_autofree char *closing = why_advice(why, app.inputs->words, "Press w to keep what helps as a context.",
                                           "Press Enter to measure it anew, and try pinning, priority and addresses.");
     Rect top = rect_inset(cut_top(&area, paragraph_height(answer, area.width - 2) + (*earlier != 0)), 1, 0);
     draw_paragraph(&top, STYLE_KEY, answer);
@@ -224,6 +224,7 @@ const View why_view = {
         "pairs\tRun both versions in turn, many times, as Compare does. Slow spells then fall on both. The figure is "
         "the "
         "least difference that it would find nine times in ten.\n"
+        "duet\tRun both versions at once on one CPU, as `compare --duet` does, and compare their CPU times.\n"
         "share\tHow much of the differences between identical runs each source accounts for.\n"
         "waiting\tThe work was ready to run, but the programs that are named had the CPU.\n"
         "steal\tThe hypervisor gave this machine's CPU to another guest.\n"

@@ -51,6 +51,7 @@ class Runner:
                 count = max(int(request["batch"]), 1) if "batch" in request else None
                 if "look" in request:
                     fields = {**observer.look(one_call=count == 1), **workload.imports(), **gpu.notes(workload.file)}
+                    fields["ignores_batch"] = int(workload.ignores_batch())
                 else:
                     fields = observer.observe(count, int(request.get("at_least_ns", 0)))
                 self.send("done", fields)

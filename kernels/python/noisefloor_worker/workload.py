@@ -18,6 +18,7 @@ from . import event_loop, frameworks, gpu
 
 PATH_SEPARATOR = "\x1f"
 PRELOADED = frozenset(sys.modules)  # by the interpreter's own start-up, and by this worker
+_settings_read: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Settings:
     batch: int
     threads: int
     seed: int
+
+    def __getattribute__(self, name: str) -> Any:
+        _settings_read.add(name)
+        return super().__getattribute__(name)
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,12 @@ class Workload:
         versions = ", ".join([f"Python {platform.python_version()}", *frameworks.versions()])
         threads = frameworks.effective_threads()
         return {"versions": versions, **({"threads": threads} if threads else {})}
+
+    def ignores_batch(self) -> bool:
+        """Whether a file has shown no sign, so far, of knowing its batch."""
+        if not self.file or _settings_read & {"batch", "__dict__"}:
+            return False
+        return b"NOISEFLOOR_BATCH" not in self.file.read_bytes()
 
     def imports(self) -> dict[str, object]:
         """Where project code came from: this folder, a namesake of its code elsewhere, or some other project."""
