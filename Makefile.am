@@ -22,7 +22,8 @@ libcore_a_SOURCES = \
     src/plan/catalog.c src/plan/catalog.h src/plan/fit.c src/plan/fit.h src/plan/method.c src/plan/method.h \
     src/plan/option.h src/plan/parameters.c src/plan/parameters.h src/plan/preset.c src/plan/preset.h \
     src/plan/request.c src/plan/request.h src/plan/request_options.c src/plan/request_plan.c src/plan/resolve.c \
-    src/plan/resolve.h src/plan/sweep.c src/plan/sweep.h src/plan/variants.c src/plan/variants.h \
+    src/plan/resolve.h src/plan/suites.c src/plan/suites.h src/plan/sweep.c src/plan/sweep.h src/plan/variants.c \
+    src/plan/variants.h \
     src/record/blocks.c src/record/blocks.h src/record/events.c src/record/events.h src/record/format.c \
     src/record/format.h src/record/format_1.c src/record/format_1.h src/record/gaps.c src/record/gaps.h \
     src/record/layout.c src/record/layout.h src/record/manifest.c src/record/manifest.h src/record/notes.c \
@@ -43,14 +44,16 @@ libcore_a_SOURCES = \
     src/runner/available.c src/runner/available.h src/runner/block.c src/runner/block.h src/runner/burst.c \
     src/runner/burst.h src/runner/connection.c src/runner/connection.h src/runner/duet.c src/runner/duet.h \
     src/runner/gate.c src/runner/gate.h src/runner/grid.c src/runner/grid.h src/runner/group.c src/runner/group.h \
-    src/runner/known_speed.c src/runner/known_speed.h src/runner/launch.c src/runner/launch.h src/runner/observe.c \
-    src/runner/observe.h src/runner/placement.c src/runner/placement.h src/runner/programs.c src/runner/programs.h \
-    src/runner/provenance.c src/runner/provenance.h src/runner/reply.c src/runner/reply.h src/runner/rounds.c \
-    src/runner/rounds.h src/runner/runner.c src/runner/runner.h src/runner/serve.c src/runner/serve.h \
-    src/runner/shell.c src/runner/shell.h src/runner/steps.c src/runner/steps.h src/runner/stream.c \
+    src/runner/harness.c src/runner/harness.h src/runner/known_speed.c src/runner/known_speed.h src/runner/launch.c \
+    src/runner/launch.h src/runner/listing.c src/runner/listing.h src/runner/observe.c src/runner/observe.h \
+    src/runner/placement.c src/runner/placement.h src/runner/preloader.c src/runner/preloader.h src/runner/programs.c \
+    src/runner/programs.h src/runner/provenance.c src/runner/provenance.h src/runner/reply.c src/runner/reply.h \
+    src/runner/reported.c src/runner/reported.h src/runner/rounds.c src/runner/rounds.h src/runner/runner.c \
+    src/runner/runner.h src/runner/serve.c src/runner/serve.h src/runner/shell.c src/runner/shell.h \
+    src/runner/sides.c src/runner/sides.h src/runner/steps.c src/runner/steps.h src/runner/stream.c \
     src/runner/stream.h src/runner/trial.c src/runner/trial.h src/runner/warm_up.c src/runner/warm_up.h \
-    src/runner/watched.c src/runner/watched.h src/runner/worker.c src/runner/worker.h src/runner/written.c \
-    src/runner/written.h \
+    src/runner/watched.c src/runner/watched.h src/runner/worker.c src/runner/worker.h src/runner/worker_output.c \
+    src/runner/worker_output.h src/runner/worker_step.c src/runner/written.c src/runner/written.h \
     src/conduct/begin.c src/conduct/begin.h src/conduct/client.c src/conduct/client.h src/conduct/conductor.c \
     src/conduct/conductor.h src/conduct/job.c src/conduct/job.h src/conduct/record_clock.c src/conduct/record_clock.h \
     src/conduct/srun.c src/conduct/srun.h src/conduct/survey.c src/conduct/survey.h \
@@ -59,19 +62,20 @@ libcore_a_SOURCES = \
     src/audit/pairs.h src/audit/query.c src/audit/query.h src/audit/remedies.c src/audit/remedies.h \
     src/audit/sources.c src/audit/sources.h src/audit/span.c src/audit/span.h src/audit/why.c src/audit/why.h \
     src/audit/windows.c src/audit/windows.h \
-    src/compare/comparison.c src/compare/comparison.h src/compare/design.c src/compare/design.h src/compare/doubts.c \
-    src/compare/doubts.h src/compare/duet.c src/compare/duet.h src/compare/fixed.c src/compare/judging.c \
-    src/compare/judging.h src/compare/labels.c src/compare/labels.h src/compare/pair.h src/compare/ranking.c \
-    src/compare/ranking.h src/compare/rounds.c src/compare/rounds.h src/compare/sequential.c src/compare/tally.c \
-    src/compare/tally.h src/compare/variant.c src/compare/variant.h \
+    src/compare/comparison.c src/compare/comparison.h src/compare/counts.c src/compare/counts.h src/compare/design.c \
+    src/compare/design.h src/compare/doubts.c src/compare/doubts.h src/compare/duet.c src/compare/duet.h \
+    src/compare/fixed.c src/compare/judging.c src/compare/judging.h src/compare/labels.c src/compare/labels.h \
+    src/compare/pair.h src/compare/ranking.c src/compare/ranking.h src/compare/rounds.c src/compare/rounds.h \
+    src/compare/sequential.c src/compare/tally.c src/compare/tally.h src/compare/variant.c src/compare/variant.h \
     src/present/advice.c src/present/claim.c src/present/claim.h src/present/claim_compared.c \
     src/present/comparison_figures.c src/present/comparison_figures.h src/present/comparison_report.c \
     src/present/comparison_report.h src/present/comparison_tables.c src/present/comparison_tables.h \
-    src/present/figures.h src/present/figures_series.c src/present/figures_study.c src/present/live.c \
-    src/present/live.h src/present/overview.c src/present/overview.h src/present/remarks.c src/present/remarks.h \
-    src/present/report.c src/present/report.h src/present/risks.c src/present/risks.h src/present/table_coverage.c \
-    src/present/table_dependence.c src/present/table_groups.c src/present/table_rates.c src/present/table_spread.c \
-    src/present/tables.c src/present/tables.h src/present/verdicts.c src/present/verdicts.h src/present/why_report.c \
+    src/present/cure.c src/present/cure.h src/present/figures.h src/present/figures_series.c \
+    src/present/figures_study.c src/present/headline.c src/present/live.c src/present/live.h src/present/overview.c \
+    src/present/overview.h src/present/remarks.c src/present/remarks.h src/present/report.c src/present/report.h \
+    src/present/risks.c src/present/risks.h src/present/table_coverage.c src/present/table_dependence.c \
+    src/present/table_groups.c src/present/table_rates.c src/present/table_spread.c src/present/tables.c \
+    src/present/tables.h src/present/verdicts.c src/present/verdicts.h src/present/why_report.c \
     src/present/why_report.h src/present/why_words.c src/present/why_words.h src/present/wording.c \
     src/present/wording.h src/present/worked.c src/present/worked.h \
     src/report/csv.c src/report/document.c src/report/document.h src/report/figure.c src/report/figure.h \
@@ -102,12 +106,12 @@ libkernels_a_SOURCES = \
     kernels/network.c kernels/network.h kernels/stream.c kernels/train.c kernels/train.h
 AM_CPPFLAGS += $(BLAS_CFLAGS) $(filter -I%,$(CURSES_CFLAGS))
 
+include_HEADERS = kernels/noisefloor.h
 pkglibexec_PROGRAMS = noisefloor-native noisefloor-command
-noisefloor_native_SOURCES = kernels/native_worker.c kernels/protocol.c kernels/protocol.h
+noisefloor_native_SOURCES = kernels/native_worker.c
 noisefloor_native_LDADD = libkernels.a $(BLAS_LIBS) -lm
 # Never sanitized: its own memory is the floor of every command's peak, and ASan cannot follow vfork.
-noisefloor_command_SOURCES = \
-    kernels/command_worker.c kernels/leftovers.c kernels/leftovers.h kernels/protocol.c kernels/protocol.h
+noisefloor_command_SOURCES = kernels/command_worker.c kernels/leftovers.c kernels/leftovers.h
 noisefloor_command_CFLAGS = -std=gnu11 $(WARNINGS)
 noisefloor_command_LDFLAGS = -Wl,-z,now
 
@@ -119,9 +123,9 @@ PYTHON_WORKER = \
     kernels/python/noisefloor_worker/descendants.py kernels/python/noisefloor_worker/digest.py \
     kernels/python/noisefloor_worker/event_loop.py kernels/python/noisefloor_worker/frameworks.py \
     kernels/python/noisefloor_worker/gpu.py kernels/python/noisefloor_worker/observer.py \
-    kernels/python/noisefloor_worker/pending.py kernels/python/noisefloor_worker/protocol.py \
-    kernels/python/noisefloor_worker/summary.py kernels/python/noisefloor_worker/timing.py \
-    kernels/python/noisefloor_worker/workload.py \
+    kernels/python/noisefloor_worker/pending.py kernels/python/noisefloor_worker/preload.py \
+    kernels/python/noisefloor_worker/protocol.py kernels/python/noisefloor_worker/summary.py \
+    kernels/python/noisefloor_worker/timing.py kernels/python/noisefloor_worker/workload.py \
     kernels/python/noisefloor_worker/scenarios/__init__.py \
     kernels/python/noisefloor_worker/scenarios/keras_network.py \
     kernels/python/noisefloor_worker/scenarios/numpy_matmul.py \
@@ -181,14 +185,15 @@ EXTRA_DIST += \
     tests/terminal.py \
     tests/bench/bench.py tests/bench/bench_audit.py tests/bench/bench_compare.py tests/bench/bench_console.py \
     tests/bench/bench_everyday.py tests/bench/bench_harness.py tests/bench/bench_python.py \
-    tests/bench/bench_scaling.py tests/bench/bench_why.py tests/bench/common.py tests/bench/estimate.py \
+    tests/bench/bench_scaling.py tests/bench/bench_suites.py tests/bench/bench_why.py tests/bench/common.py \
+    tests/bench/estimate.py \
     tests/cli/test_audit.py tests/cli/test_claim.py tests/cli/test_commands.py tests/cli/test_compare.py \
     tests/cli/test_duet.py tests/cli/test_energy.py tests/cli/test_everyday.py tests/cli/test_import.py \
     tests/cli/test_lost_samples.py tests/cli/test_machines.py tests/cli/test_manual.py tests/cli/test_markdown.py \
     tests/cli/test_presets.py tests/cli/test_python.py tests/cli/test_python_worker.py \
     tests/cli/test_record_format.py tests/cli/test_records.py tests/cli/test_remote.py tests/cli/test_run.py \
-    tests/cli/test_software.py tests/cli/test_sweeps.py tests/cli/test_verdicts.py tests/cli/test_what_is_timed.py \
-    tests/cli/test_why.py \
+    tests/cli/test_software.py tests/cli/test_suites.py tests/cli/test_sweeps.py tests/cli/test_verdicts.py \
+    tests/cli/test_what_is_timed.py tests/cli/test_why.py \
     tests/fixtures/README tests/fixtures/archives.csv tests/fixtures/awkward.csv tests/fixtures/coarse-clock.csv \
     tests/fixtures/order-effect.csv tests/fixtures/quiet-machine.csv tests/fixtures/trace-bursty.csv \
     tests/fixtures/two-variants.csv \

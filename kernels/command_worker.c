@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 #include "leftovers.h"
-#include "protocol.h"
+#include "noisefloor.h"
 
 enum { IO_BLOCK_BYTES = 512 };
 
@@ -156,12 +157,12 @@ static void run_once(Command *command, int output, Totals *totals)
         totals->input_error = errno;
         return;
     }
-    int64_t started = clock_ns(CLOCK_MONOTONIC);
+    int64_t started = noisefloor_ns(NOISEFLOOR_WALL_CLOCK);
     pid_t child = start(command, output, &totals->exec_error);
     if (child < 0)
         return;
     await_exit(child, totals);
-    reap(command, child, clock_ns(CLOCK_MONOTONIC) - started, totals);
+    reap(command, child, noisefloor_ns(NOISEFLOOR_WALL_CLOCK) - started, totals);
 }
 
 static bool has_failed(const Totals *totals)
@@ -213,7 +214,7 @@ static void pad_environment(int64_t bytes)
 
 int main(int argc, char **argv)
 {
-    FILE *replies = protocol_open();
+    FILE *replies = noisefloor_open_replies();
     if (argc < 6)
         return 2;
     int timed_output = strcmp(argv[1], "discard") == 0 ? open("/dev/null", O_WRONLY | O_CLOEXEC) : STDOUT_FILENO;
@@ -224,9 +225,9 @@ int main(int argc, char **argv)
     signal(SIGINT, shrug);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     Command command = {.input = argv[2], .codes = argv[3], .path = argv[4], .argv = argv + 5};
-    protocol_ready(replies);
-    protocol_send(replies);
-    for (Request request; protocol_next(&request, 0);) {
+    noisefloor_ready(replies);
+    noisefloor_send(replies);
+    for (struct noisefloor_request request; noisefloor_next_request(&request, 0);) {
         Totals totals = {0};
         pad_environment(request.padding);
         do
@@ -236,7 +237,7 @@ int main(int argc, char **argv)
             write_failure(&totals, replies);
         else
             write_times(&command, &totals, replies);
-        protocol_send(replies);
+        noisefloor_send(replies);
     }
     return 0;
 }

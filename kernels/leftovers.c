@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "protocol.h"
+#include "noisefloor.h"
 
 static const int64_t WATCH_NS = 200000000;
 enum { LOOK_EVERY_US = 200, LEAST_BUSY_TICKS = 2, MOST_ANCESTORS = 256 };
@@ -117,7 +117,7 @@ static bool outlast(Leftovers *left, pid_t group, Usage *usage, int64_t started,
     while (remain && left->ran_on_ns < until_ns) {
         usleep(LOOK_EVERY_US);
         remain = leftovers_remain(usage);
-        left->ran_on_ns = clock_ns(CLOCK_MONOTONIC) - started;
+        left->ran_on_ns = noisefloor_ns(NOISEFLOOR_WALL_CLOCK) - started;
         if (left->group_ran_on_ns < 0 && kill(-group, 0) != 0)
             left->group_ran_on_ns = left->ran_on_ns;
     }
@@ -128,7 +128,7 @@ static bool outlast(Leftovers *left, pid_t group, Usage *usage, int64_t started,
 Leftovers leftovers_watch(pid_t group, Usage *usage)
 {
     Leftovers left = {.state = LEFT_ENDED, .group_ran_on_ns = kill(-group, 0) == 0 ? -1 : 0};
-    int64_t started = clock_ns(CLOCK_MONOTONIC);
+    int64_t started = noisefloor_ns(NOISEFLOOR_WALL_CLOCK);
     if (!outlast(&left, group, usage, started, WATCH_NS / 2))
         return left;
     Process before = read_descendants();

@@ -44,7 +44,7 @@ static const Option command_options[] = {
     {"value", "COLUMN", READS | FOR_COMPARE, TO_TEXT, AT(import.value), .help = "a CSV file's column of times"},
     {"block", "COLUMNS", READS | FOR_COMPARE, TO_TEXT, AT(import.block), .help = "its columns that tell one process from another"},
     {"by", "COLUMNS", READS | FOR_COMPARE, TO_TEXT, AT(import.by), .help = "its columns that say what was measured"},
-    {"unit", "ns|us|ms|s", READS | FOR_COMPARE, TO_TEXT, AT(import.unit), .help = "the unit of its times, if its header has none"},
+    {"unit", "ns|us|ms|s", READS, TO_TEXT, AT(import.unit), .help = "the unit of its times, if its header has none"},
     {"decimal", "MARK", READS | FOR_COMPARE, TO_TEXT, AT(import.decimal), .help = "its decimal mark, if its numbers leave that open"},
     {"format", "FORMAT", MEASURES | ASKS | FOR_LIST | FOR_WHY, TO_FORMAT, .help = "text, csv, json, markdown or html"},
     {"export", "FILE", MEASURES | ASKS | FOR_WHY, TO_EXPORT, .help = "also write the result there, in the format of its ending; may be repeated"},
@@ -98,6 +98,8 @@ static gboolean take(Parsing *parsing, const Option *option, const char *value, 
 {
     Arguments *arguments = parsing->arguments;
     parsing->open = NULL;
+    if (option == request_option("unit")) /* which a file that is read in place of measuring may need too */
+        text_take(&arguments->import.unit, g_strdup(value));
     if (!is_command_option(option))
         return hyperfine_check_value(option->name, value, error) &&
                request_add(arguments->request, option, value, error);

@@ -29,6 +29,7 @@ static Comparison *comparison_new(const CompareSettings *settings, GPtrArray *no
         .places = g_array_new(FALSE, FALSE, sizeof(Place)),
         .dropped = g_ptr_array_new_with_free_func(g_free),
         .notes = notes,
+        .method = g_ptr_array_new_with_free_func(g_free),
         .context = g_ptr_array_new_with_free_func(g_free),
     };
     return comparison;
@@ -44,15 +45,18 @@ void comparison_free(Comparison *comparison)
     g_ptr_array_unref(comparison->rounds);
     g_ptr_array_unref(comparison->dropped);
     g_ptr_array_unref(comparison->notes);
+    g_ptr_array_unref(comparison->method);
     g_ptr_array_unref(comparison->context);
     g_free(comparison->detail);
     g_free(comparison);
 }
 
-/* Takes REASON, which may be NULL. The first one stands. */
-static void make_void(Comparison *comparison, char *reason)
+/* Takes REASON, which may be NULL. The first one stands. One of a suite is void by itself. */
+static void make_void(Comparison *comparison, Rounds *rounds, char *reason)
 {
-    if (reason && !comparison->is_void) {
+    if (reason && comparison->rounds->len > 1 && !rounds->void_reason) {
+        rounds->void_reason = reason;
+    } else if (reason && comparison->rounds->len == 1 && !comparison->is_void) {
         comparison->is_void = TRUE;
         text_take(&comparison->detail, reason);
     } else {
@@ -61,25 +65,27 @@ static void make_void(Comparison *comparison, char *reason)
 }
 
 /* A run that voids the comparison need not be in a whole round. */
-static void check_runs(Comparison *comparison, const CompareSettings *settings, const Series *series,
+static void check_runs(Comparison *comparison, const CompareSettings *settings, Rounds *rounds, const Series *series,
                        const GPtrArray *blocks)
 {
     FOR_EACH (Block, block, blocks) {
         gboolean ended = block->outcome != OUTCOME_STARTED && block->outcome != OUTCOME_INTERRUPTED;
         if (ended && (block->outcome != OUTCOME_COMPLETE || block_is_read(block)))
-            make_void(comparison, run_void_reason(settings, series->id.scenario,
+            make_void(comparison, rounds, run_void_reason(settings, series->id.scenario,
                                                   run_of(settings, block, series->warmup, series->work)));
     }
 }
 
-static Counted count_rounds(Comparison *comparison, const CompareSettings *settings, const Rounds *rounds)
+static Counted count_rounds(Comparison *comparison, const CompareSettings *settings, Rounds *rounds)
 {
+    if (comparison->noted && rounds->group->name)
+        make_void(comparison, rounds, g_strdup(notes_value(comparison->noted, NOTE_VOID, rounds->group->name)));
     Counted counted = {rounds, tally_new(settings, comparison->rule, rounds->variants),
                        g_array_new(FALSE, FALSE, sizeof(guint))};
     /* A failure in a duet only ends the duet. */
     for (guint variant = 0; variant < rounds->variants && !rounds->duet; variant++) {
-        check_runs(comparison, settings, rounds->series[variant], rounds->series[variant]->blocks);
-        check_runs(comparison, settings, rounds->series[variant], rounds->series[variant]->uncounted);
+        check_runs(comparison, settings, rounds, rounds->series[variant], rounds->series[variant]->blocks);
+        check_runs(comparison, settings, rounds, rounds->series[variant], rounds->series[variant]->uncounted);
     }
     for (guint round = 0; round < rounds->count; round++) {
         const Run *runs = rounds_run(rounds, round, 0);
@@ -91,7 +97,7 @@ static Counted count_rounds(Comparison *comparison, const CompareSettings *setti
         else
             g_array_append_val(counted.kept, round);
     }
-    make_void(comparison, tally_void_reason(counted.tally));
+    make_void(comparison, rounds, tally_void_reason(counted.tally));
     return counted;
 }
 
@@ -175,7 +181,8 @@ Comparison *comparison_of_record(const Record *record)
 {
     const Plan *plan = record->plan;
     const Progress *progress = record_state(record);
-    Comparison *comparison = comparison_new(&plan->compare, notes_for_people(progress->notes));
+    Comparison *comparison = comparison_new(&plan->compare, notes_for_people(progress->notes, NOTE_MESSAGE));
+    g_ptr_array_extend_and_steal(comparison->method, notes_for_people(progress->notes, NOTE_METHOD));
     comparison->plan = plan;
     comparison->noted = progress->notes;
     comparison->rule = design_rule(plan);
@@ -187,6 +194,8 @@ Comparison *comparison_of_record(const Record *record)
         g_ptr_array_add(comparison->rounds, judged_rounds(record, group));
     judge_groups(comparison, &plan->compare);
     describe_context(comparison, progress->notes);
+    for (char **sentence = plan->unpaired; sentence && *sentence; sentence++)
+        g_ptr_array_add(comparison->notes, g_strdup(*sentence));
     return comparison;
 }
 
@@ -215,6 +224,14 @@ Comparison *comparison_of_study(const Study *study, const char *const *names, co
                             format_counted(numbers - (int)rounds->count, "block number").s));
     judge_groups(comparison, settings);
     return comparison;
+}
+
+gboolean comparison_has_verdict(const Comparison *comparison)
+{
+    FOR_EACH (Pair, pair, comparison->pairs)
+        if (pair->has_verdict)
+            return TRUE;
+    return FALSE;
 }
 
 Proof comparison_proof(const Comparison *comparison)

@@ -13,10 +13,8 @@ Comparison *comparison_of_study(const Study *study, const char *const *names, co
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
-static inline gboolean comparison_has_verdict(const Comparison *comparison)
-{
-    return ((const Pair *)comparison->pairs->pdata[0])->has_verdict;
-}
+/* Of any pair. */
+gboolean comparison_has_verdict(const Comparison *comparison);
 
 /* Over the declared pairs: refuted if any is, and proved only if all are. */
 Proof comparison_proof(const Comparison *comparison);

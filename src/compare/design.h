@@ -11,6 +11,7 @@ typedef struct {
     StoppingRule rule;
     guint variants, rounds, dropped;
     GArray *values;        /* of double, by kept round and then by variant; NaN where one rested */
+    GArray *means;         /* of the same runs */
     GHashTable *sequences; /* of the pairs that were lately asked about */
     gboolean *resting;     /* the variants that the next round leaves out */
 } Tally;

@@ -47,6 +47,8 @@ static const char *first_step(const Scenario *scenario)
 
 char *duet_obstacle(const Plan *plan, const Scenario *a, const Scenario *b)
 {
+    if (workload_reports(&a->workload) || workload_reports(&b->workload))
+        return g_strdup("a command that tells its own time would count the other's turns too");
     if (scenario_is_command(a) != scenario_is_command(b))
         return g_strdup("one is a command and the other is not");
     g_autofree char *a_folder = plan_folder_of(plan, a);

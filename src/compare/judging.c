@@ -6,6 +6,7 @@
 #include "model/facts.h"
 #include "stats/ordering.h"
 #include "stats/summary.h"
+#include "compare/counts.h"
 
 void pair_free(Pair *pair)
 {
@@ -178,8 +179,11 @@ Pair *pair_judge(const Comparison *comparison, const Counted *counted, guint bas
     comparison->design->judge(comparison, pair);
     if (pair->has_verdict)
         doubts_check(comparison, pair);
-    if (comparison->is_void)
+    counts_judge(comparison, pair);
+    if (comparison->is_void || rounds->void_reason)
         pair->call = CALL_VOID;
+    if (rounds->void_reason && !comparison->is_void)
+        pair->proof = PROOF_REFUTED;
     if (metric_table[comparison->metric].is_rate)
         turn_into_rate(pair);
     return pair;

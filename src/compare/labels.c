@@ -9,12 +9,21 @@ enum { WIDEST = 40, LONG_START = 20, LONGEST_NAME = 100 };
 
 typedef char *Word;
 
+static gboolean share_a_suite(const Group *group)
+{
+    const Scenario *first = group->variants->pdata[0];
+    const Scenario *second = group->variants->pdata[group->variants->len > 1];
+    return g_strcmp0(first->workload.text, second->workload.text) == 0;
+}
+
 /* Its own name, which follows its letter. In a suite that is the group's, and a long command's is cut. */
 static const char *text_of(const Scenario *variant, const Group *group)
 {
     const char *after_letter = strstr(variant->name, ": ");
     const char *name = after_letter ? after_letter + 2 : variant->name;
     const char *typed = scenario_typed(variant);
+    if (variant->workload.benchmark && !group->name && share_a_suite(group))
+        return variant->workload.benchmark;
     return typed != variant->name && (group->name || strlen(typed) > LONGEST_NAME) ? typed : name;
 }
 

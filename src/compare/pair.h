@@ -9,6 +9,7 @@ typedef struct {
     const Block *block;
     double value;    /* less is better, so a rate is turned over. NaN if it failed, or an input changed */
     gboolean rested; /* it did not run in this round, and has no block */
+    double mean;     /* the same as its value, unless that is a median, which would hide rare slow calls */
 } Run;
 
 /* The whole rounds of one group. In each, every variant ran once, unless the design lets it rest. */
@@ -18,6 +19,7 @@ typedef struct {
     const Series **series; /* of each variant */
     GStrv labels;          /* what people are told that each is */
     gboolean duet;         /* the two ran at once, and their values are CPU times */
+    char *void_reason;     /* of one of a suite that is void by itself; or NULL */
     Run *runs;             /* round by round, each in the order of the variants */
     double seconds;        /* from the first one's start to the last one's end, in each pass */
 } Rounds;
@@ -45,6 +47,15 @@ typedef struct {
     double seconds; /* until that ended; infinite if it did not while it was watched */
     gboolean busy;  /* it was still computing then */
 } LeftWork;
+
+/* What a harness counted beside the time, such as allocations. */
+typedef struct {
+    Metric metric;
+    double medians[SIDE_COUNT]; /* NaN if it was not counted */
+    Call call;
+} Count;
+
+enum { PAIR_COUNTS = 2 };
 
 typedef enum { OUTPUTS_UNKNOWN, OUTPUTS_SAME, OUTPUTS_DIFFER } Outputs;
 
@@ -76,6 +87,7 @@ typedef struct {
     gboolean has_verdict; /* not while a fixed design is incomplete, nor when void */
     Outputs outputs;
     double work_ratio; /* B's work in a run over A's; NaN if that is not known */
+    Count counts[PAIR_COUNTS];
     LeftWork left[SIDE_COUNT];
     gboolean timed_unalike; /* one is a whole process, and the other an operation inside one */
 } Pair;
@@ -110,5 +122,6 @@ typedef struct {
     const Notes *noted; /* NULL for a CSV file */
     GPtrArray *dropped; /* a line for each dropped block */
     GPtrArray *notes;   /* sentences from the run for the user */
+    GPtrArray *method;  /* and those that only say how it was measured */
     GPtrArray *context; /* lines on the machine, commits and inputs */
 } Comparison;

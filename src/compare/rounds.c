@@ -24,6 +24,7 @@ void rounds_free(Rounds *rounds)
         return;
     g_free(rounds->series);
     g_strfreev(rounds->labels);
+    g_free(rounds->void_reason);
     g_free(rounds->runs);
     g_free(rounds);
 }

@@ -86,7 +86,7 @@ static void judge(const Comparison *comparison, Pair *pair)
     pair->primary =
         (Interval){evidence->blocks, evidence->k, evidence->median, evidence->low, evidence->high, 1 - rule->alpha};
     pair->margin = rule->margin;
-    pair->has_verdict = !comparison->is_void;
+    pair->has_verdict = !comparison->is_void && !pair->rounds->void_reason;
     if (pair->has_verdict && (settled || comparison->state == EVENT_FINISHED)) {
         Judgement judgement = sequential_judge(&pair->evidence, rule, seconds, !settled);
         pair->call = judgement.call;

@@ -10,14 +10,16 @@ Run run_of(const CompareSettings *settings, const Block *block, int warmup, Work
     const double *values = block_column(block, metric_table[metric].column);
     int count = (int)block_length(block) - warmup;
     if (!values || !block_is_whole(block) || block->attempts[STATUS_FAILED] || count <= 0)
-        return (Run){block, NAN, FALSE};
+        return (Run){block, NAN, .mean = NAN};
     g_autofree double *eligible = g_new(double, count);
     for (int i = 0; i < count; i++)
         eligible[i] = values[(warmup + i) * block_stride(block)];
     Rule rule = {0};
     rule_parse(settings->rule, &rule, NULL);
     double value = rule_reduce(rule, FALSE, eligible, count);
-    return (Run){block, metric_table[metric].is_rate ? value / metric_numerator(metric, work) : value, FALSE};
+    double mean = rule.kind == RULE_MEDIAN ? rule_reduce((Rule){.kind = RULE_MEAN}, FALSE, eligible, count) : value;
+    double units = metric_table[metric].is_rate ? metric_numerator(metric, work) : 1;
+    return (Run){block, value / units, .mean = mean / units};
 }
 
 static gboolean is_usable(const Design *design, Run run)
@@ -60,6 +62,7 @@ Tally *tally_new(const CompareSettings *settings, StoppingRule rule, guint varia
                      rule,
                      variants,
                      .values = doubles_new(),
+                     .means = doubles_new(),
                      .sequences = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)followed_free),
                      .resting = g_new0(gboolean, variants)};
     return tally;
@@ -68,6 +71,7 @@ Tally *tally_new(const CompareSettings *settings, StoppingRule rule, guint varia
 void tally_free(Tally *tally)
 {
     g_array_unref(tally->values);
+    g_array_unref(tally->means);
     g_hash_table_unref(tally->sequences);
     g_free(tally->resting);
     g_free(tally);
@@ -82,8 +86,10 @@ const Run *tally_add(Tally *tally, const Run *runs)
             return &runs[i];
         }
     }
-    for (guint i = 0; i < tally->variants; i++)
+    for (guint i = 0; i < tally->variants; i++) {
         g_array_append_vals(tally->values, &(double){runs[i].rested ? NAN : runs[i].value}, 1);
+        g_array_append_val(tally->means, runs[i].mean);
+    }
     return NULL;
 }
 
@@ -101,8 +107,10 @@ Evidence tally_evidence(Tally *tally, guint baseline, guint variant)
     }
     for (; followed->rounds < tally->rounds - tally->dropped; followed->rounds++) {
         const double *round = doubles_of(tally->values) + (size_t)followed->rounds * tally->variants;
+        const double *means = doubles_of(tally->means) + (size_t)followed->rounds * tally->variants;
         if (!isnan(round[baseline]) && !isnan(round[variant]))
-            sequence_add(&followed->sequence, round[baseline], round[variant]);
+            sequence_add_with_means(&followed->sequence, (double[]){round[baseline], round[variant]},
+                                    (double[]){means[baseline], means[variant]});
     }
     return sequence_evidence(&followed->sequence, &tally->rule);
 }

@@ -35,7 +35,7 @@ static Stalls stalls_of(const Comparison *comparison, const Rounds *rounds, guin
     g_auto(Sequence) own;
     sequence_init(&own);
     for (guint round = 0; round < rounds->count; round++) {
-        double value = rounds_run(rounds, round, variant)->value;
+        double value = rounds_run(rounds, round, variant)->mean;
         if (!isnan(value))
             sequence_add(&own, value, value);
     }

@@ -13,6 +13,8 @@
 #include "record/store.h"
 #include "runner/available.h"
 #include "runner/steps.h"
+#include "plan/suites.h"
+#include "runner/listing.h"
 
 static gboolean check_contexts(Plan *plan, GError **error)
 {
@@ -56,6 +58,34 @@ static gboolean fit_to_trial(Plan *plan, Control *control, GError **error)
     return plan_resolve(plan, error);
 }
 
+static gboolean has_suite(const Plan *plan)
+{
+    FOR_EACH (Scenario, scenario, plan->scenarios)
+        if (listing_is_needed(plan, plan->contexts->pdata[0], scenario))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean resolve_and_check(Plan *plan, GError **error)
+{
+    return plan_resolve(plan, error) && design_check_requirement(plan, error) && check_contexts(plan, error);
+}
+
+/* Resolving adds to a plan, so the suites are listed from a copy. */
+static gboolean expand_suites(Plan *plan, Control *control, GError **error)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    suites_read_names(plan);
+    if (plan->contexts->len > 0 && has_suite(plan)) {
+        g_autoptr(Plan) copy = plan_copy(plan);
+        g_autoptr(Presence) presence = presence_of_run();
+        if (!resolve_and_check(copy, error) || !conduct_list(copy, control, listed, error))
+            return FALSE;
+        plan->built = copy->built;
+    }
+    return suites_expand(plan, listed, error);
+}
+
 static Node *facts_for(const Plan *plan)
 {
     FOR_EACH (Scenario, scenario, plan->scenarios)
@@ -69,9 +99,7 @@ Record *conduct_begin(const Request *request, Control *control, GError **error)
     g_autoptr(Plan) plan = request_plan(request, request->base, error);
     if (!plan || (request->record && !store_check_target(request->record, error)))
         return NULL;
-    if (!plan_resolve(plan, error) || !design_check_requirement(plan, error))
-        return NULL;
-    if (!check_contexts(plan, error) || !fit_to_trial(plan, control, error))
+    if (!expand_suites(plan, control, error) || !resolve_and_check(plan, error) || !fit_to_trial(plan, control, error))
         return NULL;
     g_autoptr(Node) facts = facts_for(plan);
     g_autofree char *folder = store_create(request->record, plan, facts, error);

@@ -32,6 +32,7 @@ typedef struct {
     Record *record; /* NULL in a trial */
     Writer *writer;
     Cost *costs;
+    GHashTable *listed; /* as conduct_list fills it */
     int pass;
     ContextRun *runs;
     guint count;
@@ -111,6 +112,18 @@ static void take_cost(Conductor *conductor, const char *text)
     cost->timed = fmax(cost->timed, g_ascii_strtod(rest, NULL));
 }
 
+static void take_listed(Conductor *conductor, const char *text)
+{
+    char *name = NULL;
+    size_t index = strtoul(text, &name, 10);
+    if (!conductor->listed || index >= conductor->plan->scenarios->len || *name != ' ')
+        return;
+    const Scenario *suite = conductor->plan->scenarios->pdata[index];
+    if (!g_hash_table_contains(conductor->listed, suite->name))
+        g_hash_table_insert(conductor->listed, g_strdup(suite->name), g_ptr_array_new_with_free_func(g_free));
+    g_ptr_array_add(g_hash_table_lookup(conductor->listed, suite->name), g_strdup(name + 1));
+}
+
 static void listen_to(Conductor *conductor, ContextRun *run)
 {
     client_pump(run->client);
@@ -120,6 +133,8 @@ static void listen_to(Conductor *conductor, ContextRun *run)
                 take_row(conductor, run, file, words[1]);
         if (g_str_equal(words[0], "cost"))
             take_cost(conductor, words[1]);
+        if (g_str_equal(words[0], "listed"))
+            take_listed(conductor, words[1]);
     }
     if (!run->client->closed && !run->ending)
         return;
@@ -281,6 +296,20 @@ static gboolean builds_last(const Conductor *trial)
     return any;
 }
 
+/* FALSE unless one of the CONTEXTS finished it. */
+static gboolean conduct_pass_zero(Conductor *conductor, const GPtrArray *contexts, GError **error)
+{
+    conduct(conductor, contexts);
+    gboolean answered = conductor->count == 0;
+    for (guint i = 0; i < conductor->count && !conductor->listener->control->stop; i++)
+        answered = answered || conductor->runs[i].ending == EVENT_FINISHED;
+    if (answered)
+        return TRUE;
+    const Context *context = conductor->runs[0].client->context;
+    return fail_run(error, "%s%s%s", context->launcher ? context->name : "", context->launcher ? ": " : "",
+                    text_or(conductor->runs[0].detail, "it was interrupted"));
+}
+
 Cost *conduct_trial(Plan *plan, Control *control, GError **error)
 {
     /* The cost of a built-in kernel on a cluster node is not worth a second wait in its queue. */
@@ -291,15 +320,20 @@ Cost *conduct_trial(Plan *plan, Control *control, GError **error)
     g_autofree Cost *costs = g_new0(Cost, plan->scenarios->len + 1);
     Listener listener = {.control = control};
     g_auto(Conductor) conductor = {plan, &listener, .costs = costs};
-    conduct(&conductor, tried);
-    gboolean answered = conductor.count == 0;
-    for (guint i = 0; i < conductor.count && !control->stop; i++)
-        answered = answered || conductor.runs[i].ending == EVENT_FINISHED;
+    gboolean answered = conduct_pass_zero(&conductor, tried, error);
     plan->built = builds_last(&conductor);
-    if (answered)
-        return g_steal_pointer(&costs);
-    const Context *context = conductor.runs[0].client->context;
-    fail_run(error, "%s%s%s", context->launcher ? context->name : "", context->launcher ? ": " : "",
-             text_or(conductor.runs[0].detail, "it was interrupted"));
-    return NULL;
+    return answered ? g_steal_pointer(&costs) : NULL;
+}
+
+gboolean conduct_list(Plan *plan, Control *control, GHashTable *listed, GError **error)
+{
+    g_autoptr(GPtrArray) first = g_ptr_array_new();
+    g_ptr_array_add(first, plan->contexts->pdata[0]);
+    plan->listing = TRUE;
+    Listener listener = {.control = control};
+    g_auto(Conductor) conductor = {plan, &listener, .listed = listed};
+    gboolean answered = conduct_pass_zero(&conductor, first, error);
+    plan->listing = FALSE;
+    plan->built = plan->contexts->len == 1 && builds_last(&conductor);
+    return answered;
 }

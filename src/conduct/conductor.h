@@ -27,3 +27,6 @@ gboolean conduct_run(Record *record, gboolean extend, const Listener *listener, 
 /* A Cost for each scenario: the greatest among the contexts that answered. It runs the scenarios, and notes in
  * PLAN that their builds are done. */
 Cost *conduct_trial(Plan *plan, Control *control, GError **error);
+
+/* Has the first context list its suites into LISTED, as suites_expand takes them. It notes the builds as a trial does. */
+gboolean conduct_list(Plan *plan, Control *control, GHashTable *listed, GError **error);

@@ -6,10 +6,13 @@
 #include "record/blocks.h"
 #include "runner/stream.h"
 
-static void send_done(RunnerClient *client, const PlannedBlock *planned, double estimate)
+static void send_done(RunnerClient *client, const PlannedBlock *planned, const Run *run)
 {
     g_autofree char *key = stream_block_key(planned);
-    client_send(client, "done\t%s\t%s", key, format_exact(estimate).s);
+    if (run && !isnan(run->value))
+        client_send(client, "done\t%s\t%s %s", key, format_exact(run->value).s, format_exact(run->mean).s);
+    else
+        client_send(client, "done\t%s\t", key);
 }
 
 /* Returns how many blocks are not whole. Those that are go to PEER, unless it is NULL. */
@@ -29,7 +32,7 @@ static guint check_grid(const Record *record, const Context *context, RunnerClie
             if (!block || !block_is_whole(block))
                 missing++;
             else if (client)
-                send_done(client, &planned, NAN);
+                send_done(client, &planned, NULL);
         }
     }
     return missing;
@@ -45,7 +48,7 @@ static void send_rounds(const Record *record, const Condition *condition, Runner
             const Run *run = &rounds->runs[i];
             Configuration variant = plan_configuration(plan, group->variants->pdata[i % rounds->variants]);
             if (!run->rested)
-                send_done(client, &(PlannedBlock){condition, variant, .round = run->block->round}, run->value);
+                send_done(client, &(PlannedBlock){condition, variant, .round = run->block->round}, run);
         }
     }
 }

@@ -127,8 +127,9 @@ static Benchmark *find_benchmark(const Gbench *gbench, const GbenchRow *row)
 static Benchmark *add_benchmark(Gbench *gbench, const GbenchRow *row)
 {
     Benchmark *benchmark = g_new(Benchmark, 1);
+    ColumnSet counts = row->counts_allocations ? COLUMN_BIT(COLUMN_ALLOCATIONS) : 0;
     *benchmark = (Benchmark){g_strdup(row->name), row->family, row->instance,
-                             .block = block_new(COLUMN_BIT(COLUMN_WALL) | COLUMN_BIT(COLUMN_CPU), 4)};
+                             .block = block_new(COLUMN_BIT(COLUMN_WALL) | COLUMN_BIT(COLUMN_CPU) | counts, 4)};
     g_ptr_array_add(gbench->benchmarks, benchmark);
     if (!g_hash_table_insert(gbench->by_name, benchmark->name, benchmark))
         gbench->has_namesakes = TRUE;

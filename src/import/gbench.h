@@ -11,6 +11,7 @@ typedef struct {
     double iterations;
     Status status;
     const char *message; /* why it has no time */
+    gboolean counts_allocations;
 } GbenchRow;
 
 typedef struct Gbench Gbench;

@@ -25,7 +25,7 @@ static GbenchRow describe_row(json_object *object)
                      index_in(object, "per_family_instance_index"),
                      index_in(object, "repetition_index"),
                      index_in(object, "iterations"),
-                     .status = STATUS_ACCEPTED};
+                     .status = STATUS_ACCEPTED, .counts_allocations = json_member(object, "allocs_per_iter") != NULL};
     if (json_object_get_boolean(json_member(object, "error_occurred"))) {
         row.status = STATUS_FAILED;
         row.message = json_string(object, "error_message");
@@ -47,6 +47,8 @@ static gboolean read_times(Block *block, json_object *row, const char *name, GEr
     if (!json_sample(json_member(row, "real_time"), name, block_length(block), &values[COLUMN_WALL], error) ||
         (cpu && !json_sample(cpu, name, block_length(block), &values[COLUMN_CPU], error)))
         return FALSE;
+    json_object *allocations = json_member(row, "allocs_per_iter");
+    values[COLUMN_ALLOCATIONS] = allocations ? json_object_get_double(allocations) : NAN;
     values[COLUMN_WALL] *= scale;
     values[COLUMN_CPU] *= scale;
     block_add(block, values);

@@ -93,7 +93,7 @@ static void forget_blocks(GoReader *reader)
     reader->block = NULL;
 }
 
-static Block *block_for(GoReader *reader, const char *benchmark, GError **error)
+static Block *block_for(GoReader *reader, const char *benchmark, ColumnSet columns, GError **error)
 {
     const char *software = go_config_software(reader->config);
     if (software != reader->import->software)
@@ -105,7 +105,7 @@ static Block *block_for(GoReader *reader, const char *benchmark, GError **error)
     g_autofree char *name = g_strconcat(text_or(reader->package, ""), reader->package ? "." : "", benchmark, NULL);
     reader->block = g_hash_table_lookup(reader->blocks, name);
     if (!reader->block) {
-        reader->block = import_block(reader->import, name, COLUMN_BIT(COLUMN_WALL), error);
+        reader->block = import_block(reader->import, name, columns, error);
         g_hash_table_insert(reader->blocks, g_steal_pointer(&name), reader->block);
     }
     return reader->block;
@@ -121,7 +121,7 @@ static void stop_awaiting(GoReader *reader, gboolean finished)
 
 static gboolean add_no_time(GoReader *reader, const char *name, Status status, GError **error)
 {
-    Block *block = block_for(reader, name, error);
+    Block *block = block_for(reader, name, COLUMN_BIT(COLUMN_WALL), error);
     if (block)
         import_no_time(reader->import, block, status, name, NULL);
     return block != NULL;
@@ -157,19 +157,32 @@ static char *find_time(char *text)
     return digits && first_value > count + digits && g_ascii_isdigit(*first_value) ? value : NULL;
 }
 
-/* Gives the awaited benchmark the time at VALUE. */
+/* The number before UNIT, which starts with its space; or NaN. */
+static double find_count(char *text, const char *unit)
+{
+    char *at = strstr(text, unit);
+    const char *word = at && strchr(SPACE, at[strlen(unit)]) ? word_before(text, at) : NULL;
+    return word && g_ascii_isdigit(*word) ? g_ascii_strtod(word, NULL) : NAN;
+}
+
+/* Gives the awaited benchmark the time at VALUE, and the counts that follow it. */
 static gboolean add_result(GoReader *reader, char *value, GError **error)
 {
+    double values[COLUMN_COUNT];
+    values[COLUMN_ALLOCATED_BYTES] = find_count(value, " B/op");
+    values[COLUMN_ALLOCATIONS] = find_count(value, " allocs/op");
+    ColumnSet columns = COLUMN_BIT(COLUMN_WALL);
+    if (!isnan(values[COLUMN_ALLOCATED_BYTES]) || !isnan(values[COLUMN_ALLOCATIONS]))
+        columns |= COLUMN_BIT(COLUMN_ALLOCATED_BYTES) | COLUMN_BIT(COLUMN_ALLOCATIONS);
     value[strcspn(value, SPACE)] = '\0';
     stop_awaiting(reader, TRUE);
     const char *name = reader->awaited->str;
     if (g_str_equal(value, "NaN")) /* it ended before its first iteration, as in a panic */
         return add_no_time(reader, name, STATUS_FAILED, error);
-    double values[COLUMN_COUNT];
     double *wall = &values[COLUMN_WALL];
     if (!rows_plain_number(value, '.', wall) && !(parse_number(value, wall) && *wall >= 0 && *wall < 1e100))
         return fail_input(error, "'%.40s ns/op' is negative or not a number", value);
-    Block *block = block_for(reader, name, error);
+    Block *block = block_for(reader, name, columns, error);
     if (block)
         block_add(block, values);
     return block != NULL;

@@ -51,6 +51,9 @@ static gboolean check_work(const Group *group, Metric metric, GError **error)
                               "'%s' does not say how much work a run does. Throughput needs --batch N; bandwidth "
                               "and gflops need a scenario's 'bytes' and 'flops'",
                               variant->name);
+        gboolean tells_cpu = variant->workload.harness == HARNESS_GBENCH && metric == METRIC_CPU;
+        if (workload_reports(&variant->workload) && metric_table[metric].column != COLUMN_WALL && !tells_cpu)
+            return fail_input(error, "'%s' tells only its own time, so its %s cannot be compared", variant->name, metric_table[metric].phrase);
         if (variant->workload.batch != first->workload.batch && same_command(variant, first))
             return fail_input(error, "a command is not told its --batch, so both would do the same work. Write: "
                                      "-L n 1,32 --batch {n} 'COMMAND {n}'");

@@ -7,7 +7,7 @@ const char *const column_names[] = {
     "repeats",    "backoff_s",     "peak_rss_kb",   "load_before",   "others_before",    "run_queue",
     "load_after", "memory_before", "memory_after",  "rss_change_kb", "page_faults",      "context_switches",
     "io_bytes",   "steal",         "frequency_mhz", "temperature_c", "allocated_blocks", "collections",
-    "queued_ns",  "stolen_ns",     "throttled_ns",  "preemptions",   "exit_status",      NULL,
+    "queued_ns",  "stolen_ns",     "throttled_ns",  "preemptions",   "exit_status", "allocations", "allocated_bytes",      NULL,
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(column_names) == COLUMN_COUNT + 1);
 

@@ -75,6 +75,18 @@ static const char *const output_names[] = {"drain", "discard", NULL};
 
 static const char *const remedy_names[] = {"none", "pin", "priority", "fixed-addresses", NULL};
 
+gboolean check_pattern(const char *pattern, GError **error)
+{
+    g_autoptr(GError) syntax = NULL;
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, &syntax);
+    return regex || fail_input(error, "%s", syntax->message);
+}
+
+static gboolean check_unit(const char *name, GError **error)
+{
+    return time_unit_ns(name) > 0 || fail_unknown(error, "unit", name, NAMES("ns", "us", "ms", "s"));
+}
+
 static const Field scenario_fields[] = {
     {"name", FIELD_TEXT, AT(name)},
     {"description", FIELD_TEXT, AT(description)},
@@ -86,6 +98,12 @@ static const Field scenario_fields[] = {
     {"command", FIELD_TAGGED, AT(workload.tagged), .tag = WORKLOAD_COMMAND},
     {"python", FIELD_TAGGED, AT(workload.tagged), .tag = WORKLOAD_PYTHON},
     {"worker", FIELD_TAGGED, AT(workload.tagged), .tag = WORKLOAD_WORKER},
+    {"harness", FIELD_CHOICE, AT(workload.harness), .choices = harness_names},
+    {"results", FIELD_TEXT, AT(workload.results)},
+    {"time_from", FIELD_TEXT, AT(workload.time_from), .check = check_pattern},
+    {"unit", FIELD_TEXT, AT(workload.unit), .check = check_unit},
+    {"benchmark", FIELD_TEXT, AT(workload.benchmark)},
+    {"suite", FIELD_INT, AT(workload.suite), .max = 1e6},
     {"shell", FIELD_BOOL, AT(shell)},
     {"shell_program", FIELD_TEXT, AT(shell_program)},
     {"exit_codes", FIELD_INTS, AT(exit_codes), .max = 255},
@@ -160,7 +178,7 @@ void *item_find(const GPtrArray *items, const char *name)
 const char *scenario_typed(const Scenario *scenario)
 {
     WorkloadKind kind = scenario->workload.kind;
-    return kind == WORKLOAD_COMMAND || kind == WORKLOAD_PYTHON ? scenario->workload.text : scenario->name;
+    return kind == WORKLOAD_COMMAND || kind == WORKLOAD_PYTHON || scenario->workload.harness ? scenario->workload.text : scenario->name;
 }
 
 char *scenario_role(const Scenario *scenario)

@@ -98,6 +98,9 @@ const char *scenario_typed(const Scenario *scenario);
 /* The group of like workloads that role summaries cover. The caller frees it. */
 char *scenario_role(const Scenario *scenario);
 
+/* For a Field that holds a regular expression. */
+gboolean check_pattern(const char *pattern, GError **error);
+
 gboolean scenario_check(const Scenario *scenario, GError **error);
 
 typedef struct {

@@ -21,6 +21,8 @@ const MetricInfo metric_table[METRIC_COUNT] = {
     [METRIC_WATTS] = {"watts", "power", COLUMN_WATTS, UNIT_WATTS},
     [METRIC_MEMORY] = {"memory", "peak memory", COLUMN_PEAK_RSS, UNIT_KIB, .less = "lower in peak memory",
                        .more = "higher in peak memory"},
+    [METRIC_ALLOCATIONS] = {"allocations", "allocations", COLUMN_ALLOCATIONS, UNIT_COUNT},
+    [METRIC_ALLOCATED_BYTES] = {"allocated", "bytes allocated", COLUMN_ALLOCATED_BYTES, UNIT_BYTES},
 };
 
 GStrv metric_names(gboolean comparable)

@@ -51,6 +51,7 @@ const Field compare_fields[] = {
     {"hang", FIELD_NUMBER, AT(compare.hang), .min = 1, .max = 1e9},
     {"budget", FIELD_SECONDS, AT(compare.stop.budget), .min = 0.001, .max = 7 * DAY},
     {"max_time", FIELD_SECONDS, AT(compare.stop.max_time), .min = 0.001, .max = 7 * DAY},
+    {"block_time", FIELD_SECONDS, AT(compare.block_time), .min = 1e-6, .max = DAY},
     {"rule", FIELD_TEXT, AT(compare.rule), .check = check_rule},
     {"inputs", FIELD_TEXTS, AT(compare.inputs)},
     {"same_output", FIELD_BOOL, AT(compare.same_output)},
@@ -78,6 +79,9 @@ const Field plan_fields[] = {
     {"shrink", FIELD_BOOL, AT(shrink)},
     {"built", FIELD_BOOL, AT(built)},
     {"thresholds", FIELD_INTS, AT(thresholds), .min = 1, .max = 199},
+    {"filter", FIELD_TEXT, AT(filter), .check = check_pattern},
+    {"listing", FIELD_BOOL, AT(listing)},
+    {"unpaired", FIELD_TEXTS, AT(unpaired)},
     {"notes", FIELD_TEXTS, AT(notes)},
     {"energy", FIELD_GROUP, .fields = energy_fields},
     {"compare", FIELD_GROUP, .fields = compare_fields},
@@ -139,6 +143,13 @@ Group *plan_add_group(Plan *plan, const char *name)
     *group = (Group){g_strdup(name), g_ptr_array_new()};
     g_ptr_array_add(plan->groups, group);
     return group;
+}
+
+GPtrArray *plan_take_groups(Plan *plan)
+{
+    GPtrArray *groups = plan->groups;
+    plan->groups = g_ptr_array_new_with_free_func((GDestroyNotify)group_free);
+    return groups;
 }
 
 const Group *plan_group_of(const Plan *plan, const Scenario *scenario)

@@ -23,6 +23,7 @@ typedef struct {
     StoppingRule stop;
     double margin_time; /* a fixed design's margin, if it was given as a time */
     double hang;        /* times its variant's median, beyond which a run that the cap cuts off has timed out */
+    double block_time;  /* a process makes fewer observations if they would take longer than this; or 0 */
     char *rule;
     GStrv inputs; /* files that must not change */
     gboolean same_output, duet;
@@ -54,7 +55,10 @@ typedef struct {
     gboolean built;    /* a trial has run the build steps, so the first pass need not */
     gboolean recorded; /* it was read from a record, so the user's own defaults do not apply */
     GArray *thresholds;
-    GStrv notes; /* what was chosen for the user */
+    char *filter;     /* the pattern that a listed benchmark must match */
+    gboolean listing; /* its trial is only to list the suites */
+    GStrv unpaired;   /* for each benchmark that not all variants have, a sentence */
+    GStrv notes;      /* what was chosen for the user */
     EnergySettings energy;
     CompareSettings compare;
 } Plan;
@@ -84,6 +88,9 @@ GPtrArray *plan_items(const Plan *plan, const ItemKind *kind);
 void plan_replace_items(Plan *plan, const ItemKind *kind, GPtrArray *items);
 
 Group *plan_add_group(Plan *plan, const char *name);
+
+/* Returns its groups, and leaves it with none. */
+GPtrArray *plan_take_groups(Plan *plan);
 
 /* NULL if it is in none. */
 const Group *plan_group_of(const Plan *plan, const Scenario *scenario);

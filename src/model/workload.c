@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 const char *const workload_kind_names[] = {"kernel", "command", "python", "worker", NULL};
+const char *const harness_names[] = {"none", "c", "go", "gbench", NULL};
 const char *const kernel_names[] = {"none", "matmul", "stream", "mlp-infer", "mlp-train", "empty", NULL};
 const char *const framework_names[] = {"native", "numpy", "pytorch", "tensorflow", NULL};
 
@@ -58,6 +59,10 @@ gboolean workload_check(const Workload *workload, const char *name, GError **err
     if (!framework_has(workload->framework, kernel))
         return fail_input(error, "scenario '%s': %s has no kernel '%s'", name, framework_names[workload->framework],
                           kernel_names[kernel]);
+    int sources = (workload->harness != HARNESS_NONE) + (workload->results != NULL) + (workload->time_from != NULL);
+    WorkloadKind needed = workload->harness == HARNESS_C ? WORKLOAD_WORKER : WORKLOAD_COMMAND;
+    if (sources > 1 || (sources == 1 && workload->kind != (int)needed))
+        return fail_input(error, "'%s': give at most one of --harness, --results and --time-from, and only to a command", name);
     const char *command = workload_command_line(workload);
     g_autoptr(GError) syntax = NULL;
     if (command && !command_needs_shell(command) && !g_shell_parse_argv(command, NULL, NULL, &syntax))

@@ -9,6 +9,9 @@
 
 gboolean plan_needs_trial(const Plan *plan)
 {
+    FOR_EACH (Scenario, scenario, plan->scenarios)
+        if (scenario->workload.results) /* each run of which is the whole suite's */
+            return FALSE;
     if (plan->energy.on)
         return FALSE;
     if (plan_compares(plan))

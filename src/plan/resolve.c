@@ -8,6 +8,7 @@
 #include "model/check.h"
 #include "model/schedule.h"
 #include "plan/preset.h"
+#include "plan/suites.h"
 
 static const char ENERGY_SUFFIX[] = "+energy";
 
@@ -50,6 +51,15 @@ static gboolean resolve_energy(Plan *plan, GError **error)
     return TRUE;
 }
 
+/* Functions take turns too short for a mean, which one interruption would decide. */
+static gboolean takes_medians(const Plan *plan)
+{
+    FOR_EACH (Scenario, scenario, plan->scenarios)
+        if (!workload_is_function(&scenario->workload))
+            return FALSE;
+    return plan->scenarios->len > 0 && plan->compare.design != DESIGN_FIXED && !plan->compare.duet;
+}
+
 gboolean plan_resolve_rule(Plan *plan, GError **error)
 {
     CompareSettings *compare = &plan->compare;
@@ -57,6 +67,8 @@ gboolean plan_resolve_rule(Plan *plan, GError **error)
         return fail_input(error, "--require needs an explicit margin, such as --margin 2%%");
     if (design_of(compare)->in_units) /* where the default, a share, would be arbitrary */
         compare->stop.margin = MAX(compare->stop.margin, 0);
+    if (!compare->rule && takes_medians(plan))
+        compare->rule = g_strdup("median-10");
     return plan_take_defaults(plan, "compare", error);
 }
 
@@ -100,6 +112,7 @@ static gboolean resolve_comparison(Plan *plan, GError **error)
 
 gboolean plan_resolve(Plan *plan, GError **error)
 {
+    suites_read_names(plan);
     if (plan_compares(plan) && !resolve_comparison(plan, error))
         return FALSE;
     if (plan->energy.on && !resolve_energy(plan, error))

@@ -63,7 +63,8 @@ gboolean scenarios_add_typed(GPtrArray *scenarios, const char *text, GError **er
     if (catalog_has(scenario_kind.plural, text))
         return catalog_add(&scenario_kind, text, scenarios, error);
     g_autofree char *program = g_find_program_in_path(text);
-    gboolean python = g_str_has_suffix(text, ".py") && !strchr(text, ' ') && !g_str_has_prefix(text, "./") && !program;
+    gboolean is_file = g_str_has_suffix(text, ".py") && !g_str_has_prefix(text, "./") && !program;
+    gboolean python = !strchr(text, ' ') && (is_file || strstr(text, ".py::"));
     return add_with(scenarios, python ? "python" : "command", text, error);
 }
 

@@ -5,6 +5,7 @@
 #include "present/remarks.h"
 #include "present/verdicts.h"
 #include "present/wording.h"
+#include "base/text.h"
 
 /* "At least 8% faster" needs the whole interval to show it; otherwise the bound that does hold is worded. */
 static char *compared_claim(const Comparison *comparison, const Pair *pair, double stated, gboolean *supported)
@@ -42,6 +43,21 @@ static char *compared_claim(const Comparison *comparison, const Pair *pair, doub
     return g_string_free(claim, FALSE);
 }
 
+/* What ran in each process of a variant that is no command. */
+static void add_processes(char **evidence, const Comparison *comparison, const Series *baseline, const Series *candidate)
+{
+    if (!comparison->plan || candidate->is_command)
+        return;
+    GString *text = g_string_new(*evidence);
+    g_string_append_printf(text, " Each block had a new process for each, with %s, of which the first %d were a warm-up.",
+                           format_counted(comparison->plan->observations, "observation").s, candidate->warmup);
+    if (candidate->versions)
+        g_string_append_printf(text, " It ran with %s", candidate->versions);
+    if (candidate->versions && baseline->versions && baseline->versions != candidate->versions)
+        g_string_append_printf(text, ", and the baseline with %s", baseline->versions);
+    text_take(evidence, g_string_free(g_string_append(text, candidate->versions ? "." : ""), FALSE));
+}
+
 void claims_add_compared(Claims *claims, const Comparison *comparison, double stated)
 {
     g_autofree char *remarks = verdict_remarks(comparison);
@@ -62,6 +78,7 @@ void claims_add_compared(Claims *claims, const Comparison *comparison, double st
             *baseline->id.machine ? ", on " : "", baseline->id.machine,
             format_counted(pair->differences->len, "paired block").s, comparison->design->name,
             isnan(span) ? "" : ", over a span of ", isnan(span) ? "" : format_seconds(span).s);
+        add_processes(&evidence, comparison, baseline, candidate);
         document_add(claims->document, PART_LEAD, "%s", claim);
         document_add(claims->document, PART_PARAGRAPH, "%s", evidence);
         Table *table = claims->table;

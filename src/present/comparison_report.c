@@ -39,16 +39,17 @@ char *comparison_details(const Comparison *comparison, const Pair *pair)
     return g_string_free(text, FALSE);
 }
 
-/* With FIGURES, the one that suits it follows the table. */
-static Document *answer_and_table(const Comparison *comparison, gboolean figures)
+/* In FULL, the table has all its rows, and the figure that suits it follows. */
+static Document *answer_and_table(const Comparison *comparison, gboolean full)
 {
+    enum { MOST_ROWS = 20 };
     Document *report = document_new("noisefloor comparison");
     g_autofree char *headline = verdict_headline(comparison);
     document_add_answer(report, verdict_headline_tone(comparison), headline);
     if (!comparison_has_verdict(comparison))
         return report;
-    document_add_table(report, overview_table(comparison));
-    if (figures) {
+    document_add_table(report, overview_table(comparison, full ? 0 : MOST_ROWS));
+    if (full) {
         document_add_figure(report, overview_sweep(comparison));
         document_add_figure(report, overview_bars(comparison));
     }

@@ -108,7 +108,7 @@ Table *comparison_table(const Comparison *comparison)
         table_text(table, pair->group);
         table_text(table, pair->labels[0]);
         table_text(table, pair->labels[1]);
-        table_text(table, pair->has_verdict || comparison->is_void ? call_names[pair->call] : NULL);
+        table_text(table, pair->has_verdict || pair->call == CALL_VOID ? call_names[pair->call] : NULL);
         table_text(table, comparison->rule.requirement && pair->declared ? proof_names[pair->proof] : NULL);
         TABLE_NUMBERS(table, pair->declared, pair->outputs == OUTPUTS_DIFFER, pair->differences->len);
         for (size_t i = 0; i < G_N_ELEMENTS(either); i++)
@@ -226,6 +226,24 @@ static Table *ranking_table(const Comparison *comparison)
     return table;
 }
 
+static Table *counts_table(const Comparison *comparison)
+{
+    Table *table = table_with(NULL, (const TableColumn[]){{"group", .traits = TRAIT_TEXT}, {"variant", .traits = TRAIT_TEXT},
+        {"metric", .traits = TRAIT_TEXT}, {"verdict", .traits = TRAIT_TEXT}, {.name = "baseline_median"}, {.name = "variant_median"}, {0}});
+    FOR_EACH (Pair, pair, comparison->pairs) {
+        for (const Count *count = pair->counts; count < pair->counts + PAIR_COUNTS; count++) {
+            if (isnan(count->medians[SIDE_A]))
+                continue;
+            table_text(table, pair->group);
+            table_text(table, pair->labels[SIDE_B]);
+            table_text(table, metric_table[count->metric].name);
+            table_text(table, call_names[count->call]);
+            table_numbers(table, count->medians, SIDE_COUNT);
+        }
+    }
+    return table;
+}
+
 static Table *lines_table(const char *name, const GPtrArray *lines)
 {
     Table *table = table_with(NULL, (const TableColumn[]){{name, .traits = TRAIT_TEXT}, {0}});
@@ -243,9 +261,9 @@ void comparison_write_json(GString *out, const Comparison *comparison)
                                           {"state", .traits = TRAIT_TEXT},
                                           {"require", .traits = TRAIT_TEXT},
                                           {"requirement", .traits = TRAIT_TEXT},
-                                          {.name = "alpha"},
+                                          {.name = "alpha"}, {.name = "geometric_mean"},
                                           {0}};
-    static const char *const names[] = {"comparisons", "variants", "positions", "dropped", "context", "ranking"};
+    static const char *const names[] = {"comparisons", "variants", "positions", "dropped", "context", "ranking", "allocations"};
     g_autoptr(Table) head = table_with(NULL, columns);
     g_autofree char *headline = verdict_headline(comparison);
     g_autofree char *remarks = verdict_remarks(comparison);
@@ -261,13 +279,13 @@ void comparison_write_json(GString *out, const Comparison *comparison)
     table_text(head, comparison->is_void ? "void" : event_names[ending]);
     table_text(head, requirement ? requirement_names[requirement] : NULL);
     table_text(head, requirement ? proof_names[comparison_proof(comparison)] : NULL);
-    table_number(head, comparison->alpha);
+    TABLE_NUMBERS(head, comparison->alpha, 1 + verdict_geometric_mean(comparison));
     Table *tables[] = {comparison_table(comparison),
                        variants_table(comparison),
                        comparison_positions_table(comparison),
                        lines_table("reason", comparison->dropped),
                        lines_table("fact", comparison->context),
-                       ranking_table(comparison)};
+                       ranking_table(comparison), counts_table(comparison)};
     write_json_object(out, head, names, tables, G_N_ELEMENTS(tables));
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         table_free(tables[i]);

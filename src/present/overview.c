@@ -153,7 +153,21 @@ static double reach_of(const Comparison *comparison)
     return reaches[i];
 }
 
-static Table *pairs_table(const Comparison *comparison)
+/* The first count that changed: "2 to 3", or "16 B to 32 B". */
+static void add_counts(Table *table, const Pair *pair)
+{
+    for (const Count *count = pair->counts; count < pair->counts + PAIR_COUNTS; count++) {
+        Unit unit = metric_table[count->metric].unit;
+        if (count->call != CALL_SLOWER && count->call != CALL_FASTER)
+            continue;
+        ShortText change = format_short("%s to %s", format_value(unit, count->medians[SIDE_A]).s, format_value(unit, count->medians[SIDE_B]).s);
+        table_verdict(table, change.s, count->call == CALL_SLOWER ? TONE_BAD : TONE_GOOD);
+        return;
+    }
+    table_text(table, NULL);
+}
+
+static Table *pairs_table(const Comparison *comparison, guint most_rows)
 {
     const Pair *first = comparison->pairs->pdata[0];
     gboolean has_one_rival = comparison->pairs->len == comparison->rounds->len || !comparison->design->judges_all;
@@ -170,42 +184,51 @@ static Table *pairs_table(const Comparison *comparison)
                TRAIT_TEXT | TRAIT_DRAWING);
     add_column(table, "verdict", UNIT_PLAIN, TRAIT_TEXT);
     add_column(table, "required", UNIT_PLAIN, TRAIT_TEXT);
+    add_column(table, "allocations", UNIT_PLAIN, TRAIT_TEXT);
     g_autoptr(GPtrArray) pairs = overview_pairs(comparison);
+    guint left_out = 0;
     FOR_EACH (Pair, pair, pairs) {
-        const Evidence *typical = &pair->change;
-        TotalChange change =
-            pair->by_total ? typical->total : (TotalChange){typical->median, typical->low, typical->high};
+        if (most_rows && table_rows(table) >= most_rows && verdict_is_no_news(pair)) {
+            left_out++;
+            continue;
+        }
+        TotalChange change = verdict_change(pair);
         g_autofree char *interval = glyphs_interval(change.low, change.change, change.high, reach, SCALE_WIDTH);
         ShortText word = format_short("%s%s", verdict_word(comparison, pair), pair->by_total ? " in total" : "");
         table_text(table, pair->group);
         table_text(table, has_one_rival ? NULL : pair->labels[SIDE_B]);
-        TABLE_NUMBERS(table, pair->medians[SIDE_A], pair->medians[SIDE_B], change.change);
+        for (Side side = SIDE_A; side < SIDE_COUNT; side++)
+            table_number(table, pair->has_verdict ? pair->medians[side] : NAN);
+        table_number(table, change.change);
         table_text(table, interval);
         table_verdict(table, word.s, verdict_tone(comparison, pair));
         table_verdict(table, comparison->rule.requirement ? proof_names[pair->proof] : NULL,
                       verdict_tone(comparison, pair));
+        add_counts(table, pair);
     }
+    ShortText mean = format_short("Geometric mean %s.", format_value(UNIT_CHANGE, verdict_geometric_mean(comparison)).s);
+    if (left_out)
+        table_note(table, "%u more are equivalent within %s. %s", left_out, verdict_margin(comparison, first).s, mean.s);
+    else if (has_one_rival)
+        table_note(table, "%s", mean.s);
     return table;
 }
 
-Table *overview_table(const Comparison *comparison)
+Table *overview_table(const Comparison *comparison, guint most_rows)
 {
-    return overview_lists_variants(comparison) ? variants_table(comparison) : pairs_table(comparison);
+    return overview_lists_variants(comparison) ? variants_table(comparison) : pairs_table(comparison, most_rows);
 }
 
 GPtrArray *overview_pairs(const Comparison *comparison)
 {
+    if (!overview_lists_variants(comparison))
+        return verdict_pairs_by_change(comparison);
     GPtrArray *pairs = g_ptr_array_new();
-    for (guint i = 0; is_ranking(comparison) && i < comparison->places->len; i++)
-        g_ptr_array_add(pairs, g_array_index(comparison->places, Place, MAX(i, 1)).against_best);
-    if (is_ranking(comparison))
-        return pairs;
-    gboolean lists_variants = overview_lists_variants(comparison);
-    if (lists_variants)
-        g_ptr_array_add(pairs, comparison->pairs->pdata[0]);
-    FOR_EACH (Pair, pair, comparison->pairs)
-        if (pair->declared || lists_variants)
-            g_ptr_array_add(pairs, pair);
+    const Rounds *rounds = comparison->rounds->pdata[0];
+    for (guint row = 0; row < rounds->variants; row++) {
+        guint other = MAX(row, 1); /* the first row has the second's pair */
+        g_ptr_array_add(pairs, is_ranking(comparison) ? g_array_index(comparison->places, Place, other).against_best : comparison->pairs->pdata[other - 1]);
+    }
     return pairs;
 }
 
@@ -254,12 +277,14 @@ static int leftmost_first(const void *first, const void *second)
 Figure *overview_sweep(const Comparison *comparison)
 {
     const Rounds *first = comparison->rounds->pdata[0];
-    g_auto(GStrv) names = parameter_names(first);
+    gboolean is_suite = first->group && scenario_of(first, 0)->workload.suite; /* whose benchmarks are not on one scale */
+    g_auto(GStrv) names = is_suite ? g_new0(char *, 1) : parameter_names(first);
     char **axis = names;
     while (*axis && !is_numeric(comparison, *axis))
         axis++;
     Figure *figure = figure_new(FIGURE_LINES, "The %s by %s", heading_of(comparison, first), text_or(*axis, ""));
     figure->x_label = text_intern(*axis);
+    figure->x_unit = UNIT_PLAIN;
     figure->y_unit = comparison->unit;
     figure->from_zero = TRUE;
     FOR_EACH (Rounds, rounds, comparison->rounds) {

@@ -8,7 +8,8 @@
 /* Two variants, or a ranking, have a row for each variant. Anything else has one for each pair. */
 gboolean overview_lists_variants(const Comparison *comparison);
 
-Table *overview_table(const Comparison *comparison);
+/* Past MOST_ROWS, unless that is 0, the pairs that are equivalent are only counted. */
+Table *overview_table(const Comparison *comparison, guint most_rows);
 
 /* The pair that each row is about. */
 GPtrArray *overview_pairs(const Comparison *comparison);

@@ -2,82 +2,15 @@
 
 #include "base/each.h"
 #include "base/text.h"
-#include "compare/duet.h"
 #include "model/facts.h"
-#include "model/schedule.h"
+#include "present/cure.h"
 #include "present/overview.h"
 #include "present/verdicts.h"
-
-/* A margin wider than this would accept a difference that anyone would notice, so it is never advised. */
-static const double WIDEST_ADVISED_MARGIN = 0.1;
-static const double MOST_ADVISED_SECONDS = 3600;
 
 /* Starts a line about PAIR, with its group if it is one of a suite. */
 static void start_line(GString *text, const Pair *pair)
 {
     text_list_add(text, "\n", "%s%s", text_or(pair->group, ""), pair->group ? ": " : "");
-}
-
-static double block_seconds(const Pair *pair)
-{
-    double seconds = 0;
-    for (guint variant = 0; variant < pair->rounds->variants; variant++)
-        seconds += facts_of(pair->rounds->series[variant]).block_seconds;
-    return seconds;
-}
-
-/* An interval narrows with the square root of the blocks. */
-static double blocks_to_settle(const Comparison *comparison, const Pair *pair)
-{
-    const Evidence *evidence = &pair->evidence;
-    const StoppingRule *rule = &comparison->rule;
-    double blocks = (double)evidence->blocks;
-    if (pair->doubt == DOUBT_EARLY || pair->doubt == DOUBT_TOTAL)
-        return fmax(4 * blocks, 2 * rule->least_time / block_seconds(pair));
-    if (pair->doubt == DOUBT_BLOCKS)
-        return rule->proof_blocks;
-    double size = fabs(evidence->median);
-    double room = rule->requirement || size < pair->margin ? fabs(pair->margin - size) : size;
-    double growth = pow((evidence->high - evidence->low) / 2 / room, 2);
-    return fmax(1.5 * growth * blocks, rule->proof_blocks);
-}
-
-/* A duet takes turns every few milliseconds, which does little for a shorter run. */
-static gboolean duet_would_help(const Comparison *comparison, const Pair *pair)
-{
-    static const double SHORTEST_RUN_NS = 2e7;
-    const Plan *plan = comparison->plan;
-    if (!plan || plan->compare.duet || !(pair->medians[SIDE_A] >= SHORTEST_RUN_NS) || !duet_check_plan(plan, NULL))
-        return FALSE;
-    g_auto(DuetCheck) check;
-    duet_check_init(&check, plan_has_only_commands(plan));
-    for (guint round = 0; round < pair->rounds->count; round++)
-        duet_check_add(&check, rounds_run(pair->rounds, round, 0)->block, rounds_run(pair->rounds, round, 1)->block,
-                       pair->rounds->series[0]->warmup);
-    g_autofree char *objection = duet_objection(&check, comparison->rule.margin, pair->labels);
-    return !objection;
-}
-
-/* Empty if there is none. */
-static char *sequential_cure(const Comparison *comparison, const Pair *pair)
-{
-    const Evidence *evidence = &pair->evidence;
-    double blocks = ceil(blocks_to_settle(comparison, pair));
-    double seconds = ceil(1.2 * blocks * block_seconds(pair)) * comparison->rounds->len;
-    double widest = fmax(fmax(-evidence->low, evidence->high), fabs(evidence->total.change));
-    double margin = ceil(widest * 100 + 0.5) / 100;
-    if (comparison->rule.blocks && evidence->k == 0)
-        return g_strdup("So few runs can show nothing: leave out --runs.");
-    if (pair->doubt == DOUBT_NOISE && duet_would_help(comparison, pair))
-        return g_strdup("Add --duet: it runs both at once on one CPU, which cancels most of this noise.");
-    if (blocks > (double)evidence->blocks && seconds > 0 && seconds <= MOST_ADVISED_SECONDS)
-        return comparison->rule.blocks ? g_strdup_printf("More blocks may settle it: try --runs %.0f.", blocks)
-                                       : g_strdup_printf("About %s may settle it: try --max-time %.0fs.",
-                                                         format_counted(blocks, "block").s, seconds);
-    if (evidence->k > 0 && pair->doubt == DOUBT_NOISE && margin <= WIDEST_ADVISED_MARGIN)
-        return g_strdup_printf("A quieter machine may settle it; so would accepting --margin %s.",
-                               format_percent(margin).s);
-    return g_strdup("");
 }
 
 static void add_noise_reason(GString *text, const Comparison *comparison, const Pair *pair)
@@ -134,7 +67,7 @@ static void add_unanswered(GString *text, const Comparison *comparison, const Pa
     gboolean more_would_help = pair->doubt == DOUBT_NOISE || pair->doubt == DOUBT_BLOCKS ||
                                pair->doubt == DOUBT_EARLY || pair->doubt == DOUBT_TOTAL;
     gboolean open_ended = comparison->design->open_ended;
-    g_autofree char *cure = open_ended && more_would_help ? sequential_cure(comparison, pair) : g_strdup("");
+    g_autofree char *cure = open_ended && more_would_help ? cure_for(comparison, pair) : g_strdup("");
     start_line(text, pair);
     gboolean is_plain = pair->doubt != DOUBT_TOTAL && (pair->primary.k > 0 || comparison->rule.blocks);
     if (brief && *cure && is_plain && comparison->state == EVENT_FINISHED) {
@@ -221,10 +154,19 @@ static void add_pair_remarks(GString *text, const Comparison *comparison, const 
     if (is_answered && comparison->design->open_ended && !sequential_precise(&pair->evidence, &comparison->rule))
         text_list_add(text, "\n", "The time ran out before the interval was within %s.",
                       format_percent(comparison->rule.precision).s);
-    gboolean stalls_are_in_the_table = brief && overview_lists_variants(comparison);
-    if (pair->variant == 1 && !stalls_are_in_the_table)
+    for (const Count *count = pair->counts; count < pair->counts + PAIR_COUNTS && overview_lists_variants(comparison);
+         count++)
+        if (count->call == CALL_SLOWER || count->call == CALL_FASTER)
+            text_list_add(text, "\n", "In %s, %s has %s and %s %s.", metric_table[count->metric].phrase, b,
+                          format_value(metric_table[count->metric].unit, count->medians[SIDE_B]).s, a,
+                          format_value(metric_table[count->metric].unit, count->medians[SIDE_A]).s);
+    /* A table of variants has them; and a suite tells only of those that bear on a verdict. */
+    gboolean bear_on_it = pair->by_total || pair->doubt == DOUBT_TOTAL;
+    gboolean skips_stalls =
+        brief && (overview_lists_variants(comparison) || (comparison->rounds->len > 1 && !bear_on_it));
+    if (pair->variant == 1 && !skips_stalls)
         add_stalls(text, comparison, pair, SIDE_A);
-    if (!stalls_are_in_the_table)
+    if (!skips_stalls)
         add_stalls(text, comparison, pair, SIDE_B);
     add_exit_statuses(text, pair);
     if (pair->timed_unalike)
@@ -290,6 +232,16 @@ static void add_throttling(GString *text, const Comparison *comparison)
                       format_seconds(seconds).s);
 }
 
+static void add_void(GString *text, const Rounds *rounds)
+{
+    g_autoptr(GString) reason = g_string_new(rounds->void_reason);
+    for (guint variant = 0; variant < rounds->variants; variant++) {
+        g_autofree char *quoted = g_strdup_printf("'%s'", rounds->series[variant]->id.scenario);
+        g_string_replace(reason, quoted, rounds->labels[variant], 1);
+    }
+    text_list_add(text, "\n", "%s is void, as %s.", rounds->group->name, reason->str);
+}
+
 static char *remarks_on(const Comparison *comparison, gboolean brief)
 {
     GString *text = g_string_new(NULL);
@@ -299,6 +251,9 @@ static char *remarks_on(const Comparison *comparison, gboolean brief)
                       requirement_names[rule->requirement], verdict_margin(comparison, comparison->pairs->pdata[0]).s,
                       proof_names[comparison_proof(comparison)],
                       comparison->dropped->len ? ": a dropped block fails it" : "");
+    FOR_EACH (Rounds, rounds, comparison->rounds)
+        if (rounds->void_reason && !comparison->is_void)
+            add_void(text, rounds);
     add_duets_given_up(text, comparison);
     add_remarks_on_pairs(text, comparison, brief);
     if (comparison->metric == METRIC_MEMORY && runs_by_a_shell(comparison))
@@ -308,6 +263,8 @@ static char *remarks_on(const Comparison *comparison, gboolean brief)
             text_list_add(text, "\n", "Dropped %s", dropped);
     FOR_EACH (char, note, comparison->notes)
         text_list_add(text, "\n", "%s", note);
+    for (guint i = 0; !brief && i < comparison->method->len; i++)
+        text_list_add(text, "\n", "%s", (const char *)comparison->method->pdata[i]);
     add_throttling(text, comparison);
     return g_string_free(text, FALSE);
 }

@@ -3,7 +3,7 @@
 #include "base/each.h"
 #include "base/text.h"
 
-static const char *metric_words(const Comparison *comparison)
+const char *verdict_metric_words(const Comparison *comparison)
 {
     return metric_table[comparison->metric].phrase;
 }
@@ -25,6 +25,60 @@ const char *verdict_word(const Comparison *comparison, const Pair *pair)
     if (sign == 0 || metric_table[comparison->metric].unit == UNIT_NS)
         return call_names[pair->call];
     return sign < 0 ? "lower" : "higher";
+}
+
+TotalChange verdict_change(const Pair *pair)
+{
+    const Evidence *typical = &pair->change;
+    if (!pair->has_verdict)
+        return (TotalChange){NAN, NAN, NAN};
+    return pair->by_total ? typical->total : (TotalChange){typical->median, typical->low, typical->high};
+}
+
+static int weight_of(const Pair *pair)
+{
+    static const int weights[] = {[CALL_SLOWER] = 5, [CALL_VOID] = 4, [CALL_FASTER] = 3, [CALL_UNRESOLVED] = 1};
+    gboolean counts_differ = FALSE;
+    for (int i = 0; i < PAIR_COUNTS; i++)
+        counts_differ = counts_differ || pair->counts[i].call == CALL_SLOWER || pair->counts[i].call == CALL_FASTER;
+    return MAX(weights[pair->call], counts_differ ? 2 : 0);
+}
+
+static int weightiest_first(const void *first, const void *second)
+{
+    const Pair *a = *(const Pair *const *)first;
+    const Pair *b = *(const Pair *const *)second;
+    if (weight_of(a) != weight_of(b) || (a->call != CALL_SLOWER && a->call != CALL_FASTER))
+        return weight_of(b) - weight_of(a);
+    double gap = fabs(verdict_change(b).change) - fabs(verdict_change(a).change);
+    return (gap > 0) - (gap < 0);
+}
+
+GPtrArray *verdict_pairs_by_change(const Comparison *comparison)
+{
+    GPtrArray *pairs = g_ptr_array_new();
+    FOR_EACH (Pair, pair, comparison->pairs)
+        if (pair->declared)
+            g_ptr_array_add(pairs, pair);
+    g_ptr_array_sort(pairs, weightiest_first);
+    return pairs;
+}
+
+gboolean verdict_is_no_news(const Pair *pair)
+{
+    return weight_of(pair) == 0;
+}
+
+double verdict_geometric_mean(const Comparison *comparison)
+{
+    double sum = 0;
+    double count = 0;
+    FOR_EACH (Pair, pair, comparison->pairs) {
+        double ratio = log1p(verdict_change(pair).change);
+        sum += pair->declared && isfinite(ratio) ? ratio : 0;
+        count += pair->declared && isfinite(ratio);
+    }
+    return expm1(sum / count);
 }
 
 static const Tone proof_tones[] = {
@@ -63,8 +117,7 @@ static const char *measure_of(const Pair *pair)
     return pair->rounds->duet ? " in CPU time on a shared core" : "";
 }
 
-/* "95% interval 1.6 to 2.5%, 24 blocks". SIGN is -1 to give a fall as positive sizes, and 0 to keep the signs. */
-static char *interval_words(const Comparison *comparison, const Pair *pair, int sign)
+char *verdict_interval_words(const Comparison *comparison, const Pair *pair, int sign)
 {
     double low = pair->primary.low;
     double high = pair->primary.high;
@@ -81,7 +134,7 @@ static char *interval_words(const Comparison *comparison, const Pair *pair, int 
                            format_value(unit, sign < 0 ? -low : high).s, blocks.s);
 }
 
-static ShortText size_words(const Comparison *comparison, const Pair *pair)
+ShortText verdict_size_words(const Comparison *comparison, const Pair *pair)
 {
     ShortText share = format_share(fabs(pair->change.median));
     if (!comparison->design->in_units)
@@ -133,6 +186,8 @@ static char *no_verdict(const Comparison *comparison, const Pair *pair)
 {
     if (comparison->is_void)
         return g_strdup_printf("No verdict, as the comparison is void: %s.", comparison->detail);
+    if (pair->rounds->void_reason)
+        return g_strdup_printf("No verdict, as it is void: %s.", pair->rounds->void_reason);
     return g_strdup_printf("No verdict: the fixed design has only %u of its %u blocks.", pair->rounds->count,
                            comparison->planned_rounds);
 }
@@ -146,13 +201,13 @@ char *verdict_sentence(const Comparison *comparison, const Pair *pair)
     const char *a = pair->labels[0];
     const char *b = pair->labels[1];
     int sign = verdict_sign(comparison, pair);
-    g_autofree char *interval = interval_words(comparison, pair, sign);
+    g_autofree char *interval = verdict_interval_words(comparison, pair, sign);
     if (sign)
-        return g_strdup_printf("%s is %s %s than %s%s (%s).", b, size_words(comparison, pair).s,
+        return g_strdup_printf("%s is %s %s than %s%s (%s).", b, verdict_size_words(comparison, pair).s,
                                direction_of(comparison, pair, sign < 0), a, measure_of(pair), interval);
     ShortText measure = format_short("%s", measure_of(pair));
     if (comparison->metric != METRIC_WALL && !pair->rounds->duet)
-        measure = format_short(" in %s", metric_words(comparison));
+        measure = format_short(" in %s", verdict_metric_words(comparison));
     if (pair->call == CALL_EQUIVALENT)
         return g_strdup_printf("%s is equivalent to %s%s, within %s (%s).", b, a, measure.s,
                                verdict_margin(comparison, pair).s, interval);
@@ -160,83 +215,8 @@ char *verdict_sentence(const Comparison *comparison, const Pair *pair)
         return g_strdup_printf(
             "In total %s took %s %s %s than %s, but its typical run does not show that: unresolved (%s).", b,
             format_share(fabs(pair->evidence.total.change)).s, pair->evidence.total.change > 0 ? "more" : "less",
-            metric_words(comparison), a, interval);
+            verdict_metric_words(comparison), a, interval);
     return g_strdup_printf("The difference between %s and %s%s is unresolved (%s).", b, a, measure.s, interval);
-}
-
-/* Those that are not told apart from the first, by name if they are few. */
-static void add_leaders(GString *text, const GPtrArray *leaders)
-{
-    enum { MOST_NAMED = 3 };
-    guint named = leaders->len <= MOST_NAMED ? leaders->len : MOST_NAMED - 1;
-    for (guint i = 0; i < named; i++)
-        text_list_add(text, i + 1 == leaders->len ? " and " : ", ", "%s", (const char *)leaders->pdata[i]);
-    if (named < leaders->len)
-        g_string_append_printf(text, " and %u more", leaders->len - named);
-}
-
-static char *ranking_headline(const Comparison *comparison)
-{
-    const Rounds *rounds = comparison->rounds->pdata[0];
-    g_autoptr(GPtrArray) leaders = g_ptr_array_new();
-    const Pair *next = NULL;
-    gboolean equivalent = TRUE;
-    for (guint i = 0; i < comparison->places->len; i++) {
-        const Place *place = &g_array_index(comparison->places, Place, i);
-        const Pair *pair = place->against_best;
-        if (!pair || pair->call != CALL_SLOWER)
-            g_ptr_array_add(leaders, rounds->labels[place->variant]);
-        else if (!next)
-            next = pair;
-        equivalent = equivalent && (!pair || pair->call == CALL_EQUIVALENT);
-    }
-    if (equivalent)
-        return g_strdup_printf("All %u are equivalent in %s, within %s.", leaders->len, metric_words(comparison),
-                               format_percent(comparison->rule.margin).s);
-    if (!next)
-        return g_strdup_printf("None of the %u is told apart from the others, after %s.", leaders->len,
-                               format_counted(rounds->count, "block").s);
-    GString *text = g_string_new(NULL);
-    add_leaders(text, leaders);
-    g_string_append(text, leaders->len == 1 ? " is the " : " are the ");
-    if (comparison->metric == METRIC_WALL)
-        g_string_append(text, "fastest");
-    else
-        g_string_append_printf(text, "best in %s", metric_words(comparison));
-    int sign = verdict_sign(comparison, next);
-    g_autofree char *interval = interval_words(comparison, next, sign);
-    if (next->by_total)
-        g_string_append_printf(text, ": %s is %s %s in total.", next->labels[SIDE_B],
-                               format_share(fabs(next->evidence.total.change)).s, verdict_word(comparison, next));
-    else
-        g_string_append_printf(text, ": %s is %s %s (%s).", next->labels[SIDE_B], size_words(comparison, next).s,
-                               verdict_word(comparison, next), interval);
-    return g_string_free(text, FALSE);
-}
-
-char *verdict_headline(const Comparison *comparison)
-{
-    enum { MOST_SENTENCES = 3 };
-    if (comparison->design->ranks && comparison->places->len)
-        return ranking_headline(comparison);
-    const Pair *first = comparison->pairs->pdata[0];
-    GString *text = g_string_new(NULL);
-    guint calls[CALL_VOID + 1] = {0};
-    guint declared = 0;
-    FOR_EACH (Pair, pair, comparison->pairs) {
-        g_autofree char *sentence = verdict_sentence(comparison, pair);
-        if (pair->declared && (pair == first || !comparison->is_void))
-            text_list_add(text, "\n", "%s", sentence);
-        calls[pair->call] += pair->declared;
-        declared += pair->declared;
-    }
-    gboolean is_time = metric_table[comparison->metric].unit == UNIT_NS;
-    if ((comparison->rounds->len > 1 || declared > MOST_SENTENCES) && !comparison->is_void)
-        g_string_printf(text, "Of %u comparisons with %s, %u came out %s, %u %s, %u equivalent and %u unresolved.",
-                        declared, first->labels[0], calls[CALL_SLOWER], is_time ? "slower" : "worse",
-                        calls[CALL_FASTER], is_time ? "faster" : "better", calls[CALL_EQUIVALENT],
-                        calls[CALL_UNRESOLVED]);
-    return g_string_free(text, FALSE);
 }
 
 char *verdict_scope(const Comparison *comparison)
@@ -244,7 +224,7 @@ char *verdict_scope(const Comparison *comparison)
     const Pair *first = comparison->pairs->pdata[0];
     GString *text = g_string_new(NULL);
     g_string_printf(text, "The verdict is about the %s of the typical run and of all runs together",
-                    first->rounds->duet ? "CPU time, on a shared core," : metric_words(comparison));
+                    first->rounds->duet ? "CPU time, on a shared core," : verdict_metric_words(comparison));
     if (first->differences->len > 3)
         g_string_append_printf(text, ": slow runs rarer than 3 in %u may be unseen", first->differences->len);
     g_string_append(text, ". It does not cover cache residency, other metrics, or anything outside the timed region.");

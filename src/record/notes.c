@@ -6,10 +6,10 @@
 #include "base/text.h"
 
 const char *const note_kind_names[] = {"hardware", "commit",  "changes", "input", "program", "software", "output",
-                                       "left",     "message", "setting", "busy",  "stdout",  "duet",     NULL};
+                                       "left",     "message", "setting", "busy",  "stdout",  "duet", "void", "method", NULL};
 const char *const note_phrases[] = {"hardware",       "commit of",          "tracked files of", "SHA-256 of", "program",
                                     "software of",    "output of",          "work left by",     "note on",    "setting",
-                                    "CPU seconds of", "bytes of output of", "why no duet",      NULL};
+                                    "CPU seconds of", "bytes of output of", "why no duet", "failure of", "method of", NULL};
 
 Note note_new(NoteKind kind, const char *subject, const char *value)
 {
@@ -93,14 +93,14 @@ static void add_name(Topic *topic, const char *name)
         g_string_append(topic->names, " and others");
 }
 
-GPtrArray *notes_for_people(const Notes *notes)
+GPtrArray *notes_for_people(const Notes *notes, NoteKind kind)
 {
     static const char LEFT[] = "It left processes running, which were ended after each run. Start what must last "
                                "with --setup.";
     g_autoptr(GPtrArray) topics = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_sentence = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     FOR_EACH (Note, note, notes->all) {
-        if (note->kind != NOTE_LEFT && note->kind != NOTE_MESSAGE)
+        if (note->kind != kind && !(note->kind == NOTE_LEFT && kind == NOTE_MESSAGE))
             continue;
         const char *sentence = note->kind == NOTE_LEFT ? LEFT : note->value;
         g_autofree char *key = without_digits(sentence);

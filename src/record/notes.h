@@ -18,6 +18,8 @@ typedef enum {
     NOTE_BUSY,     /* (another program) the CPU seconds that it used since the last look */
     NOTE_STDOUT,   /* (a command) the bytes that it wrote to standard output */
     NOTE_DUET,     /* (a group) why it went on with ordinary blocks */
+    NOTE_VOID,     /* (a group of a suite) why it alone has no verdict */
+    NOTE_METHOD,   /* (a scenario) a sentence on how it was measured */
     NOTE_KINDS
 } NoteKind;
 
@@ -52,5 +54,5 @@ void notes_add(Notes *notes, Note note);
 /* The value of the first note on that subject, or NULL. */
 const char *notes_value(const Notes *notes, NoteKind kind, const char *subject);
 
-/* What the user must be told, a sentence each. */
-GPtrArray *notes_for_people(const Notes *notes);
+/* A sentence each, of the KIND NOTE_METHOD; or with NOTE_MESSAGE, of all that the user must be told. */
+GPtrArray *notes_for_people(const Notes *notes, NoteKind kind);

@@ -15,9 +15,30 @@ static char *planned_key(const char *context, const char *condition, const char 
 static void add_definition(GChecksum *digest, const ItemKind *kind, const void *item)
 {
     g_autoptr(Node) fields = schema_write(kind->fields, item);
-    node_remove(fields, NAMES("description", "limits", "timeout", "smaller", "heartbeat", "values", "dir", "origin"));
+    node_remove(fields, NAMES("description", "limits", "timeout", "smaller", "heartbeat", "values", "dir", "origin", "suite"));
     g_autofree char *text = node_emit(fields);
     g_checksum_update(digest, (const guchar *)text, -1);
+}
+
+static void add_option(GString *words, const char *option, const char *value)
+{
+    g_autofree char *word = value ? text_shell_word(value) : NULL;
+    if (word)
+        text_list_add(words, " ", "%s%s", option, word);
+}
+
+static char *how_to_compare(const Scenario *scenario)
+{
+    const Workload *workload = &scenario->workload;
+    const char *benchmark = workload->results ? NULL : workload->benchmark;
+    g_autofree char *typed = g_strconcat(scenario_typed(scenario), benchmark ? "::" : NULL, benchmark, NULL);
+    GString *words = g_string_new(NULL);
+    add_option(words, "--harness ", workload->harness ? harness_names[workload->harness] : NULL);
+    add_option(words, "--results ", workload->results);
+    add_option(words, "--time-from ", workload->time_from);
+    add_option(words, "--unit ", workload->unit);
+    add_option(words, workload->kind == WORKLOAD_PYTHON ? "--python " : "", typed);
+    return g_string_free(words, FALSE);
 }
 
 static void describe_series(Series *series, const Plan *plan, const Planned *planned)
@@ -25,13 +46,12 @@ static void describe_series(Series *series, const Plan *plan, const Planned *pla
     const Scenario *scenario = planned->scenario;
     const Context *context = plan->contexts->pdata[planned->context];
     g_autofree char *role = scenario_role(scenario);
-    g_autofree char *word = text_shell_word(scenario_typed(scenario));
     gboolean is_python = scenario->workload.kind == WORKLOAD_PYTHON;
-    g_autofree char *variant = g_strconcat(is_python ? "--python " : "", word, NULL);
+    g_autofree char *variant = how_to_compare(scenario);
     series->role = g_intern_string(role);
     series->variant = text_intern(variant);
     series->is_command = scenario_is_command(scenario);
-    if (!series->is_command)
+    if (!series->is_command && !scenario->workload.harness)
         series->rival = is_python ? "--dir OLD --dir NEW" : "NEW_SCENARIO";
     series->work = workload_work(&scenario->workload);
     series->gate = planned->condition->gate.threshold;

@@ -7,7 +7,8 @@
 void record_tell_notes(Record *record)
 {
     for (guint i = 0; i < record->progress->len && !plan_compares(record->plan); i++) {
-        g_autoptr(GPtrArray) lines = notes_for_people(record_progress(record, i)->notes);
+        g_autoptr(GPtrArray) lines = notes_for_people(record_progress(record, i)->notes, NOTE_MESSAGE);
+        g_ptr_array_extend_and_steal(lines, notes_for_people(record_progress(record, i)->notes, NOTE_METHOD));
         FOR_EACH (char, line, lines)
             study_note(record->study, "%s", line);
     }

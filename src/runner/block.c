@@ -20,12 +20,19 @@ typedef struct {
     char *hash;
     double started; /* on connection_clock */
     double throttled_before;
+    double clock_step; /* of a time that a command printed */
 } Measuring;
 
 void block_result_clear(BlockResult *result)
 {
     g_clear_pointer(&result->block, block_free);
     g_clear_pointer(&result->hash, g_free);
+}
+
+static int observations_of(const Measuring *block)
+{
+    return block->job->observations ? block->job->observations
+                                    : plan_observations(block->runner->plan, block->scenario);
 }
 
 static gboolean end_with(Measuring *block, Outcome outcome, char *reason)
@@ -166,6 +173,7 @@ static void keep_observation(Measuring *block, Observation *observation)
     add_aftermath(block, observation);
     provenance_take_notes(block->job->provenance, block->scenario, observation->reply);
     write_attempt(block, &observation->attempt, observation->hash, observation->reason);
+    block->clock_step = reply_number(observation->reply, "clock_step_ns");
     if (!block->hash)
         block->hash = g_strdup(observation->hash);
 }
@@ -192,7 +200,7 @@ static gboolean measure_observation(Measuring *block, int order)
         keep_observation(block, &observation);
         if (attempt->status == STATUS_ACCEPTED) {
             gboolean rested = runner_sleep(block->runner, block->condition->pacing);
-            gboolean was_last = order == plan_observations(plan, block->scenario);
+            gboolean was_last = order == observations_of(block);
             return rested || was_last ? TRUE : interrupt(block);
         }
         if (!may_retry)
@@ -261,7 +269,7 @@ static void check_files(Measuring *block)
 static void measure_observations(Measuring *block)
 {
     Runner *runner = block->runner;
-    for (int order = 1; order <= plan_observations(runner->plan, block->scenario); order++) {
+    for (int order = 1; order <= observations_of(block); order++) {
         if (connection_clock(runner->connection) - block->started > block->condition->block_limit) {
             end_with(block, OUTCOME_SHORT,
                      g_strdup_printf("it reached the limit of %s for a block",
@@ -281,7 +289,8 @@ static double write_block(Measuring *block)
     block->report.usable_cpus = block->runner->usable_cpus;
     format_block(connection_line(block->runner->connection, record_file_names[FILE_BLOCKS]), &block->key, time,
                  &block->report);
-    if (!plan_compares(block->runner->plan) || !scenario_is_command(block->scenario))
+    gboolean is_brief = scenario_is_command(block->scenario) || block->scenario->workload.benchmark;
+    if (!plan_compares(block->runner->plan) || !is_brief)
         connection_flush(block->runner->connection);
     return time;
 }
@@ -309,7 +318,7 @@ static void report_end(Measuring *block)
     block->report.versions = versions;
     if (ready) {
         block->report.effective_threads = reply_number(ready, "threads");
-        block->report.clock_step = reply_number(ready, "clock_step_ns");
+        block->report.clock_step = block->worker->printed ? block->clock_step : reply_number(ready, "clock_step_ns");
     }
     block->measured->ended = write_block(block);
 }
@@ -334,6 +343,8 @@ static Measuring begin(Runner *runner, const BlockJob *job)
         block_new(columns, 1),
         .started = connection_clock(runner->connection),
     };
+    block.worker->configuration = planned->configuration; /* as one worker may serve a whole suite */
+    block.worker->batch = job->batch;
     block.worker->padding = plan_padding(runner->plan, planned);
     block.measured->started = write_block(&block);
     block.throttled_before = machine_throttled(runner->throttle_files);
@@ -364,6 +375,33 @@ BlockResult block_measure(Runner *runner, const BlockJob *job)
     if (get_ready(&block))
         measure_observations(&block);
     return end(&block);
+}
+
+/* If they were not all GOING to the end, those that did not fail were interrupted. */
+static void end_together(Measuring *blocks, guint count, gboolean going, BlockResult *results)
+{
+    for (guint i = 0; i < count; i++) {
+        if (!going && blocks[i].measured->outcome == OUTCOME_COMPLETE)
+            interrupt(&blocks[i]);
+        results[i] = end(&blocks[i]);
+    }
+}
+
+void block_measure_in_turns(Runner *runner, const BlockJob *jobs, guint count, BlockResult *results)
+{
+    g_autofree Measuring *blocks = g_new(Measuring, count);
+    for (guint i = 0; i < count; i++)
+        blocks[i] = begin(runner, &jobs[i]);
+    gboolean going = TRUE;
+    for (guint i = 0; going && i < count; i++)
+        going = get_ready(&blocks[i]);
+    for (int order = 1; going && order <= observations_of(&blocks[0]); order++) {
+        for (guint i = 0; going && i < count; i++) {
+            going = measure_observation(&blocks[i], order);
+            worker_freeze(blocks[i].worker);
+        }
+    }
+    end_together(blocks, count, going, results);
 }
 
 /* Nothing is tried again. FALSE if either block has ended. */
@@ -415,13 +453,9 @@ void block_measure_duet(Runner *runner, const BlockJob jobs[2], int cpu, BlockRe
     confine(blocks, &one);
     blocks[0].worker->partner = blocks[1].worker;
     blocks[1].worker->partner = blocks[0].worker;
-    for (int order = 1; going && order <= plan_observations(runner->plan, blocks[0].scenario); order++)
+    for (int order = 1; going && order <= observations_of(&blocks[0]); order++)
         going = observe_together(blocks, order);
     blocks[0].worker->partner = blocks[1].worker->partner = NULL;
     confine(blocks, &runner->cpus);
-    for (int i = 0; i < 2; i++) {
-        if (!going && blocks[i].measured->outcome == OUTCOME_COMPLETE)
-            interrupt(&blocks[i]);
-        results[i] = end(&blocks[i]);
-    }
+    end_together(blocks, 2, going, results);
 }

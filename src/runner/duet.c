@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "compare/duet.h"
 #include "compare/labels.h"
+#include "runner/written.h"
 
 /* Two that wait for each other would hang, so a duet gets this many times the ordinary round, and some seconds more. */
 static const double PATIENCE_FACTOR = 20;
@@ -34,24 +35,13 @@ static void clear_results(BlockResult results[SIDE_COUNT])
         block_result_clear(&results[side]);
 }
 
-static char *shared_file(const Variant *variants)
-{
-    GHashTableIter written;
-    void *path = NULL;
-    g_hash_table_iter_init(&written, variants[SIDE_A].written);
-    while (g_hash_table_iter_next(&written, &path, NULL))
-        if (g_hash_table_contains(variants[SIDE_B].written, path))
-            return g_strdup_printf("both write %s", strrchr(path, '/') + 1);
-    return NULL;
-}
-
 /* A slow spell can make a few rounds look unfit, so an objection stands only if more of them bear it out. */
 static gboolean check_alone(Duet *duet, GError **error)
 {
     GroupRun *group = duet->ordinary;
     int warmup = plan_warmup(group->runner->plan, group->condition, group->variants[SIDE_A].configuration.scenario);
     g_auto(DuetCheck) check;
-    duet_check_init(&check, group->variants[SIDE_A].kept != NULL);
+    duet_check_init(&check, variant_is_command(&group->variants[SIDE_A]));
     for (int round = 1; round <= DUET_LEAST_CHECKS || (duet->objection && round <= DUET_MOST_CHECKS); round++) {
         BlockResult results[SIDE_COUNT] = {0};
         group_recall(group);
@@ -76,7 +66,7 @@ static gboolean check_output(Duet *duet, Side side, GError **error)
 {
     BlockResult results[SIDE_COUNT] = {0};
     gboolean measured =
-        group_measure_round(duet->ordinary, duet->ordinary->variants[side].kept != NULL, results, error);
+        group_measure_round(duet->ordinary, variant_is_command(&duet->ordinary->variants[side]), results, error);
     if (measured && g_strcmp0(results[side].hash, duet->hashes[side]) == 0)
         duet->objection = g_strdup_printf("%s gives another output beside the other than alone", duet->labels[side]);
     text_take(&duet->hashes[side], NULL);
@@ -119,9 +109,9 @@ static gboolean measure_together(Duet *duet, gboolean hashed, GError **error)
         planned[position] = group_next_block(group, order[position], position);
         jobs[position] = (BlockJob){&planned[position],
                                     group->provenance,
-                                    variant->kept,
+                                    variant->side->worker,
                                     variant->batch,
-                                    .hashed = hashed && variant->kept,
+                                    .hashed = hashed && variant_is_command(variant),
                                     .limit = LEAST_PATIENCE + PATIENCE_FACTOR * duet->round_seconds};
         variant_start_run(variant, group->runner);
     }
@@ -161,7 +151,7 @@ gboolean duet_measure_group(GroupRun *group, GError **error)
     CompareSettings settings = duet_settings(&plan->compare);
     g_autoptr(Tally) tally = tally_new(&settings, group->tally->rule, SIDE_COUNT);
     g_auto(GStrv) labels = labels_of(planned);
-    Duet duet = {group, *group, labels, .objection = shared_file(group->variants)};
+    Duet duet = {group, *group, labels, .objection = written_by_both(group->variants[SIDE_A].written, group->variants[SIDE_B].written)};
     duet.together.condition = plan_duet_condition(plan);
     duet.together.tally = tally;
     gboolean fine = duet.objection || (check_alone(&duet, error) && measure_duet_rounds(&duet, error));

@@ -61,7 +61,7 @@ static int untimed_runs(Walk *walk, const Scenario *scenario)
 {
     const Plan *plan = walk->runner->plan;
     gboolean is_first = g_hash_table_add(walk->begun, (void *)scenario);
-    if (!scenario_is_command(scenario))
+    if (!scenario_is_command(scenario) || workload_reports(&scenario->workload))
         return 0;
     if (plan->runs && plan->warmup >= 0)
         return is_first ? plan->warmup : 0;

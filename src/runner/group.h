@@ -12,6 +12,7 @@ typedef struct {
     const Condition *condition;
     Variant *variants;
     Tally *tally;
+    gboolean spoils_all;              /* its failure is not its own, as when a program has changed */
     Cause cause;                      /* for which the design stopped */
     double began;                     /* on connection_clock */
     double first_started, last_ended; /* of this pass's blocks, as the record has them */
@@ -31,6 +32,9 @@ gboolean group_is_over(GroupRun *group);
 
 /* Adds one round. RESULTS, if not NULL, gets each variant's. HASHED is as in a BlockJob. */
 gboolean group_measure_round(GroupRun *group, gboolean hashed, BlockResult *results, GError **error);
+
+/* Adds the rounds of an earlier pass. It sets the cause if the design stops, and fails if the group is void. */
+gboolean group_review(GroupRun *group, GError **error);
 
 /* Until the design stops. */
 gboolean group_measure_rounds(GroupRun *group, GError **error);

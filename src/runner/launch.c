@@ -114,6 +114,7 @@ GStrv launch_environment(const Plan *plan, const Context *context, Configuration
         environment = with_number(environment, thread_counts[i], configuration.threads);
     if (!scenario_is_command(scenario)) {
         environment = with_number(environment, "NOISEFLOOR_SEED", plan->seed);
+        environment = with_number(environment, "NOISEFLOOR_OBSERVATIONS", plan->observations);
         environment = with_number(environment, "NOISEFLOOR_SIZE", scenario->workload.size);
         environment = with_number(environment, "NOISEFLOOR_BATCH", scenario->workload.batch);
     }
@@ -146,11 +147,12 @@ static GStrv command_words(const char *command, gboolean shell, gboolean bash, C
 }
 
 static gboolean add_command(GStrvBuilder *arguments, const Plan *plan, const Context *context,
-                            Configuration configuration, GError **error)
+                            Configuration configuration, const char *more, GError **error)
 {
     const Scenario *scenario = configuration.scenario;
+    g_autofree char *command = g_strjoin(" ", scenario->workload.text, more, NULL);
     gboolean bash = scenario->shell && group_needs_bash(plan, scenario);
-    g_auto(GStrv) words = command_words(scenario->workload.text, scenario->shell, bash, configuration, error);
+    g_auto(GStrv) words = command_words(command, scenario->shell, bash, configuration, error);
     if (!words)
         return FALSE;
     g_auto(GStrv) environment = launch_environment(plan, context, configuration);
@@ -180,7 +182,7 @@ static gboolean add_python(GStrvBuilder *arguments, const Plan *plan, const Cont
     return interpreter != NULL;
 }
 
-GStrv launch_arguments(const Plan *plan, const Context *context, Configuration configuration, GError **error)
+GStrv launch_arguments(const Plan *plan, const Context *context, Configuration configuration, const char *more, GError **error)
 {
     const Scenario *scenario = configuration.scenario;
     const Workload *workload = &scenario->workload;
@@ -191,7 +193,7 @@ GStrv launch_arguments(const Plan *plan, const Context *context, Configuration c
     case WORKLOAD_WORKER:
         return command_words(workload->text, command_needs_shell(workload->text), shell_needs_bash(workload->text),
                              configuration, error);
-    case WORKLOAD_COMMAND: found = add_command(arguments, plan, context, configuration, error); break;
+    case WORKLOAD_COMMAND: found = add_command(arguments, plan, context, configuration, more, error); break;
     case WORKLOAD_PYTHON:
         file = launch_python_file(plan, context, scenario);
         found = add_python(arguments, plan, context, scenario, "file", file, error);

@@ -25,4 +25,5 @@ GStrv launch_environment(const Plan *plan, const Context *context, Configuration
 /* TEXT with {threads} filled in. */
 char *launch_fill(const char *text, Configuration configuration);
 
-GStrv launch_arguments(const Plan *plan, const Context *context, Configuration configuration, GError **error);
+/* MORE are shell words to add to a command, or NULL. */
+GStrv launch_arguments(const Plan *plan, const Context *context, Configuration configuration, const char *more, GError **error);

@@ -51,10 +51,20 @@ static void add_counters(double *values, const ProcessCounters *before, const Pr
 /* A worker may know a covariate better than the probes do. */
 static void add_reported(double *values, const Reply *reply)
 {
-    static const Column reported[] = {
-        COLUMN_WALL,        COLUMN_CPU,         COLUMN_REPEATS,          COLUMN_PEAK_RSS,
-        COLUMN_IO_BYTES,    COLUMN_PAGE_FAULTS, COLUMN_CONTEXT_SWITCHES, COLUMN_ALLOCATED_BLOCKS,
-        COLUMN_COLLECTIONS, COLUMN_QUEUED,      COLUMN_PREEMPTIONS,      COLUMN_EXIT_STATUS};
+    static const Column reported[] = {COLUMN_WALL,
+                                      COLUMN_CPU,
+                                      COLUMN_REPEATS,
+                                      COLUMN_PEAK_RSS,
+                                      COLUMN_IO_BYTES,
+                                      COLUMN_PAGE_FAULTS,
+                                      COLUMN_CONTEXT_SWITCHES,
+                                      COLUMN_ALLOCATED_BLOCKS,
+                                      COLUMN_COLLECTIONS,
+                                      COLUMN_QUEUED,
+                                      COLUMN_PREEMPTIONS,
+                                      COLUMN_EXIT_STATUS,
+                                      COLUMN_ALLOCATIONS,
+                                      COLUMN_ALLOCATED_BYTES};
     for (size_t i = 0; i < G_N_ELEMENTS(reported); i++)
         if (reply_text(reply, column_names[reported[i]]))
             values[reported[i]] = reply_number(reply, column_names[reported[i]]);
@@ -130,6 +140,16 @@ static gboolean finish_hashing(Worker *worker, double changed, gboolean ran, GEr
     return TRUE;
 }
 
+/* Reading them would take longer than a turn in a suite does. */
+static gboolean has_counters(const Worker *worker)
+{
+    const Scenario *scenario = worker->configuration.scenario;
+    const Plan *plan = worker->runner->plan;
+    gboolean is_brief =
+        scenario->workload.benchmark && plan_compares(plan) && compared_metric(&plan->compare) != METRIC_MEMORY;
+    return !scenario_is_command(scenario) && !is_brief;
+}
+
 gboolean observe_start(Worker *worker, const char *request_fields, Observation *observation, GError **error)
 {
     Runner *runner = worker->runner;
@@ -137,7 +157,7 @@ gboolean observe_start(Worker *worker, const char *request_fields, Observation *
     if (observation->hashed)
         before->output_changed = start_hashing(worker);
     before->withheld = read_withheld(runner);
-    if (!scenario_is_command(worker->configuration.scenario))
+    if (has_counters(worker))
         before->counters = probe_process_counters(worker->pid);
     worker_was_suspended(worker);
     before->suspensions = connection_suspensions();
@@ -152,7 +172,6 @@ gboolean observe_finish(Worker *worker, double seconds, Observation *observation
 {
     Runner *runner = worker->runner;
     const Readings *before = &observation->before;
-    gboolean probed = !scenario_is_command(worker->configuration.scenario);
     observation->reply = worker_receive(worker, seconds, error);
     if (observation->hashed && !finish_hashing(worker, before->output_changed, observation->reply != NULL, error))
         return FALSE;
@@ -163,7 +182,7 @@ gboolean observe_finish(Worker *worker, double seconds, Observation *observation
     observation->seconds = clock_now() - before->time;
     gboolean suspended = worker_was_suspended(worker) || connection_suspensions() != before->suspensions ||
                          time_asleep() - before->asleep > 0.1 || reply_number(observation->reply, "suspended") > 0;
-    if (probed) {
+    if (has_counters(worker)) {
         ProcessCounters after = probe_process_counters(worker->pid);
         add_counters(observation->attempt.values, &before->counters, &after);
     }
@@ -172,7 +191,8 @@ gboolean observe_finish(Worker *worker, double seconds, Observation *observation
     observation->attempt.values[COLUMN_THROTTLED] = round((later.throttled - before->withheld.throttled) * 1e9);
     add_reported(observation->attempt.values, observation->reply);
     runner->queued += fmax(reply_number(observation->reply, "queued_ns"), 0) / 1e9;
-    observation->hash = probed ? reply_output_hash(observation->reply) : g_strdup(worker->output_hash);
+    observation->hash = scenario_is_command(worker->configuration.scenario) ? g_strdup(worker->output_hash)
+                                                                            : reply_output_hash(observation->reply);
     judge(observation, suspended);
     return TRUE;
 }
@@ -194,6 +214,8 @@ Reply *observe_untimed(Worker *worker, double seconds, GError **error)
 {
     if (!observe_prepare(worker, seconds, error))
         return NULL;
+    if (worker->printed) /* whose output holds times */
+        return worker_ask(worker, "", seconds, error);
     if (scenario_is_command(worker->configuration.scenario))
         return ask_hashing_output(worker, seconds, error);
     gboolean looks = plan_compares(worker->runner->plan) && worker->runner->pass > 0;

@@ -237,6 +237,8 @@ static int kind_of_field(const char *field)
         return NOTE_LEFT;
     if (g_str_has_prefix(field, "whole="))
         return NOTE_OUTPUT;
+    if (g_str_has_prefix(field, "note.batch="))
+        return NOTE_METHOD;
     return g_str_has_prefix(field, "note=") || g_str_has_prefix(field, "note.") ? NOTE_MESSAGE : -1;
 }
 

@@ -23,6 +23,8 @@ typedef struct {
     Busy *busy;
     GArray *bursts;
     Meter *meter;
+    GHashTable *reports; /* what each suite that writes its results wrote last */
+    pid_t preloader;     /* which outlives the workers; or 0 */
     double deadline; /* on connection_clock, of a comparison's hard cap */
     int blocks_started;
 

@@ -20,6 +20,8 @@
 #include "runner/rounds.h"
 #include "runner/steps.h"
 #include "runner/trial.h"
+#include "runner/listing.h"
+#include "runner/reported.h"
 
 /* Reads lines up to `start`, and returns the verb's argument: the pass, or 0 for a trial. -1 if the link ends. */
 static int read_job(Runner *runner, GString *plan)
@@ -120,7 +122,9 @@ static void measure(Runner *runner)
     EventReport ending = {EVENT_FINISHED, .cause = CAUSE_COMPLETE};
     int short_blocks = 0;
     gboolean begun = begin(runner, provenance, &error);
-    if (begun && runner->pass == 0)
+    if (begun && runner->plan->listing)
+        listing_send(runner, &error);
+    else if (begun && runner->pass == 0)
         trial_measure(runner, &error);
     else if (begun && plan_compares(runner->plan))
         ending.cause = rounds_measure(runner, provenance, &error);
@@ -145,7 +149,8 @@ gboolean serve(void)
     g_autoptr(GPtrArray) sampled = g_ptr_array_new();
     g_autoptr(GArray) history = g_array_new(FALSE, FALSE, sizeof(LoadSample));
     g_autoptr(Busy) busy = busy_new();
-    Runner runner = {connection,           .busy = busy,       .done = done,      .known = known,
+    g_autoptr(GHashTable) reports = reports_new();
+    Runner runner = {connection, .reports = reports,           .busy = busy,       .done = done,      .known = known,
                      .deadline = INFINITY, .sampled = sampled, .history = history};
 
     g_autoptr(GString) text = g_string_new(NULL);

@@ -6,18 +6,20 @@
 #include "runner/observe.h"
 #include "runner/written.h"
 
-/* One count serves both sides unless it would make a batch of the slower one longer than this. */
+/* One count serves both sides unless it would make a batch of the slower one longer than this, and than
+ * twice any side's own. */
 static const double LONGEST_SHARED_BATCH_NS = 5e6;
 static const double MOST_IN_A_BATCH = 1e9;
+static const double PYTHON_TURN_NS = 2e5, C_TURN_NS = 4e4;
+static const double LEAST_TIMED = 3;
 
-void variant_init(Variant *variant, Configuration configuration)
+void variant_init(Variant *variant, Configuration configuration, ComparedSide *side)
 {
-    *variant = (Variant){.configuration = configuration, .run_started = NAN, .run_seconds = doubles_new()};
+    *variant = (Variant){configuration, side, .run_started = NAN, .run_seconds = doubles_new()};
 }
 
 void variant_clear(Variant *variant)
 {
-    g_clear_pointer(&variant->kept, worker_free);
     g_clear_pointer(&variant->written, g_hash_table_unref);
     g_clear_pointer(&variant->run_seconds, g_array_unref);
 }
@@ -31,8 +33,8 @@ void variant_finish_run(Variant *variant, const Runner *runner)
 {
     double seconds = connection_clock(runner->connection) - variant->run_started;
     g_array_append_val(variant->run_seconds, seconds);
-    if (variant->parks)
-        worker_park(variant->kept);
+    if (variant->side->parks)
+        worker_park(variant->side->worker);
     variant->run_started = NAN;
 }
 
@@ -47,86 +49,124 @@ static const Condition *condition_of(const Runner *runner)
     return runner->plan->conditions->pdata[0];
 }
 
-gboolean variant_set_up(Variant *variant, const Variant *first, guint count, Runner *runner, GError **error)
-{
-    enum { MOST_KEPT_RUNNING = 16 };
-    if (!scenario_is_command(variant->configuration.scenario))
-        return TRUE;
-    variant->kept = worker_new(runner, variant->configuration);
-    variant->parks = count > MOST_KEPT_RUNNING;
-    if (variant->parks && first->kept && first != variant)
-        worker_borrow_pipes(variant->kept, first->kept);
-    variant_start_run(variant, runner);
-    if (!worker_start(variant->kept, observe_start_limit(variant->configuration.scenario, condition_of(runner)), error))
-        return variant_blame(variant, error);
-    variant->run_started = NAN;
-    if (variant->parks)
-        worker_park(variant->kept);
-    return TRUE;
-}
-
 /* The untimed run is also the only one whose output is hashed, so a question about the output keeps it. */
 static int untimed_runs(const Plan *plan, const Scenario *command)
 {
-    if (plan->warmup < 0)
+    if (command->workload.results) /* whose listing was one */
+        return 0;
+    if (plan->warmup < 0 || command->workload.harness)
         return 1;
     return MAX(plan->warmup, plan->compare.same_output || plan->compare.duet || command->output);
+}
+
+/* A harness runs for as long as it likes, so the whole program's time says nothing of its benchmarks. */
+static gboolean check_is_no_harness(const Worker *worker, GError **error)
+{
+    const char *command = worker->configuration.scenario->workload.text;
+    gboolean is_go = g_regex_match_simple("(^|\\s)-test\\.bench[= ]|\\bgo test\\b.* -bench[= ]", command, 0, 0) &&
+                     !g_regex_match_simple("benchtime[= ]\\d+x", command, 0, 0);
+    gboolean is_gbench = g_regex_match_simple("^Run on \\(\\d+ X .* CPU s?\\)", worker->error_tail->str,
+                                              G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    if (worker->printed || !(is_go || is_gbench))
+        return TRUE;
+    return fail_run(error, "it times its own benchmarks, and runs for as long as it likes; give %s",
+                    is_go ? "--results -, or --harness go for a test binary" : "--harness gbench");
+}
+
+static void take_batch(Variant *variant, const Reply *reply)
+{
+    variant->batch = (int)fmin(fmax(reply_number(reply, "batch"), 0), MOST_IN_A_BATCH);
+    variant->operation_ns = reply_operation_ns(reply);
 }
 
 static gboolean warm_up_command(Runner *runner, Provenance *provenance, Variant *variant, GError **error)
 {
     const Scenario *scenario = variant->configuration.scenario;
+    Worker *worker = variant->side->worker;
+    worker->configuration = variant->configuration;
+    worker->batch = 0;
     for (int run = 0; run < untimed_runs(runner->plan, scenario); run++) {
         variant_start_run(variant, runner);
-        if (!variant->kept->pid &&
-            !worker_start(variant->kept, observe_start_limit(scenario, condition_of(runner)), error))
+        if (!worker->pid && !worker_start(worker, observe_start_limit(scenario, condition_of(runner)), error))
             return FALSE;
         double started = connection_clock(runner->connection);
-        g_autoptr(Reply) reply =
-            observe_untimed(variant->kept, observe_time_limit(scenario, condition_of(runner)), error);
-        if (!reply)
+        g_autoptr(Reply) reply = observe_untimed(worker, observe_time_limit(scenario, condition_of(runner)), error);
+        if (!reply || !check_is_no_harness(worker, error))
             return FALSE;
         variant_finish_run(variant, runner);
         provenance_take_notes(provenance, scenario, reply);
-        provenance_note(provenance, note_new(NOTE_STDOUT, scenario->name, format_exact(variant->kept->hashed_bytes).s));
+        if (!worker->printed)
+            provenance_note(provenance, note_new(NOTE_STDOUT, scenario->name, format_exact(worker->hashed_bytes).s));
+        take_batch(variant, reply);
+        gboolean is_all_timed = !scenario->prepare && !worker->printed;
         variant->block_estimate =
-            scenario->prepare ? connection_clock(runner->connection) - started : reply_operation_ns(reply) / 1e9;
+            is_all_timed ? variant->operation_ns / 1e9 : connection_clock(runner->connection) - started;
     }
     return TRUE;
+}
+
+/* The host's speed changes from one millisecond to the next, so only short turns meet the same noise. */
+static void shorten_turn(Variant *variant)
+{
+    double turn_ns = variant->configuration.scenario->workload.kind == WORKLOAD_PYTHON ? PYTHON_TURN_NS : C_TURN_NS;
+    if (variant->side->life == LIFE_ROUND && variant->batch > 1)
+        variant->batch = (int)CLAMP(ceil(turn_ns / variant->operation_ns), 2, variant->batch);
 }
 
 /* Returns the reply of its one untimed look. */
 static Reply *warm_up_process(Runner *runner, Provenance *provenance, Variant *variant, GError **error)
 {
     const Scenario *scenario = variant->configuration.scenario;
-    g_autoptr(Worker) worker = worker_new(runner, variant->configuration);
+    g_autoptr(Worker) fresh = variant->side->worker ? NULL : worker_new(runner, variant->configuration);
+    Worker *worker = fresh ? fresh : variant->side->worker;
+    worker->configuration = variant->configuration;
     variant_start_run(variant, runner);
     double started = variant->run_started;
-    if (!worker_start(worker, observe_start_limit(scenario, condition_of(runner)), error))
+    if (fresh && !worker_start(fresh, observe_start_limit(scenario, condition_of(runner)), error))
         return NULL;
+    double starting = connection_clock(runner->connection) - started;
     if (!provenance_declare_software(provenance, scenario, worker->ready, error))
         return NULL;
     g_autoptr(Reply) look = observe_untimed(worker, observe_time_limit(scenario, condition_of(runner)), error);
-    if (!look || !worker_finish(worker, error))
+    if (!look || (fresh && !worker_finish(fresh, error)))
         return NULL;
+    worker_freeze(worker);
     variant_finish_run(variant, runner);
     provenance_take_notes(provenance, scenario, look);
     provenance_add_imports(provenance, scenario, look);
-    variant->batch = (int)fmin(fmax(reply_number(look, "batch"), 0), MOST_IN_A_BATCH);
+    take_batch(variant, look);
+    shorten_turn(variant);
     variant->block_estimate =
-        connection_clock(runner->connection) - started +
-        reply_operation_ns(look) / 1e9 * MAX(variant->batch, 1) * (runner->plan->observations - 1);
+        starting + variant->operation_ns / 1e9 * MAX(variant->batch, 1) * runner->plan->observations;
     return g_steal_pointer(&look);
 }
 
-static void share_batch(Variant *variants, guint count, double slowest_ns)
+static void share_batch(Variant *variants, guint count)
 {
     int largest = 0;
-    for (guint i = 0; i < count; i++)
+    double slowest_ns = 0;
+    double longest_ns = LONGEST_SHARED_BATCH_NS;
+    for (guint i = 0; i < count; i++) {
         largest = MAX(largest, variants[i].batch);
-    for (guint i = 0; i < count && largest * slowest_ns <= LONGEST_SHARED_BATCH_NS; i++)
+        slowest_ns = fmax(slowest_ns, variants[i].batch ? variants[i].operation_ns : 0);
+        longest_ns = fmax(longest_ns, variants[i].batch > 1 ? 2 * variants[i].batch * variants[i].operation_ns : 0);
+    }
+    for (guint i = 0; i < count && largest * slowest_ns <= longest_ns; i++)
         if (variants[i].batch > 0)
             variants[i].batch = largest;
+}
+
+static void limit_observations(const Plan *plan, Variant *variants, guint count)
+{
+    double longest = 0;
+    for (guint i = 0; i < count; i++)
+        longest = fmax(longest, variants[i].operation_ns / 1e9 * MAX(variants[i].batch, 1));
+    double timed = fmax(floor(plan->compare.block_time / longest), LEAST_TIMED);
+    for (guint i = 0; i < count && plan->compare.block_time > 0; i++) {
+        const Scenario *scenario = variants[i].configuration.scenario;
+        variants[i].observations = (int)fmin(plan_warmup(plan, plan->conditions->pdata[0], scenario) + timed,
+                                             plan_observations(plan, scenario));
+    }
 }
 
 /* A script goes on after a part of it fails, and all that shows is a message that the other side lacks. */
@@ -134,9 +174,9 @@ static void note_lone_errors(Provenance *provenance, const Variant *variants, gu
 {
     gboolean any_silent = FALSE;
     for (guint i = 0; i < count; i++)
-        any_silent = any_silent || (variants[i].kept && variants[i].kept->error_tail->len == 0);
+        any_silent = any_silent || (variant_is_command(&variants[i]) && variants[i].side->worker->error_tail->len == 0);
     for (guint i = 0; any_silent && i < count; i++) {
-        const GString *said = variants[i].kept ? variants[i].kept->error_tail : NULL;
+        const GString *said = variant_is_command(&variants[i]) ? variants[i].side->worker->error_tail : NULL;
         g_autofree char *excerpt = said ? text_excerpt(said->str, said->len) : NULL;
         if (!excerpt || !*excerpt)
             continue;
@@ -157,26 +197,27 @@ static gboolean check_batch_is_used(const Variant *variants, guint count, const 
 static gboolean run_untimed(Runner *runner, Provenance *provenance, Variant *variants, guint count, GError **error)
 {
     g_autoptr(Reply) first_look = NULL;
-    double slowest_ns = 0;
     for (guint i = 0; i < count; i++) {
         Variant *variant = &variants[i];
         const Scenario *scenario = variant->configuration.scenario;
         g_autoptr(GHashTable) files = runner->plan->compare.duet ? written_look(runner, scenario) : NULL;
-        g_autoptr(Reply) look = variant->kept ? NULL : warm_up_process(runner, provenance, variant, error);
-        gboolean warm = variant->kept ? warm_up_command(runner, provenance, variant, error) : look != NULL;
+        g_autoptr(Reply) look =
+            variant_is_command(variant) ? NULL : warm_up_process(runner, provenance, variant, error);
+        gboolean warm =
+            variant_is_command(variant) ? warm_up_command(runner, provenance, variant, error) : look != NULL;
         if (!warm || (look && !check_batch_is_used(variants, count, look, error)))
             return variant_blame(variant, error);
         variant->written = files ? written_since(runner, scenario, files) : NULL;
         if (!look)
             continue;
-        slowest_ns = MAX(slowest_ns, reply_operation_ns(look));
         gboolean apart = g_strcmp0(variants[0].configuration.scenario->dir, variant->configuration.scenario->dir) != 0;
         if (apart && first_look && !provenance_check_imports(first_look, look, error))
             return FALSE;
         if (i == 0)
             first_look = g_steal_pointer(&look);
     }
-    share_batch(variants, count, slowest_ns);
+    share_batch(variants, count);
+    limit_observations(runner->plan, variants, count);
     note_lone_errors(provenance, variants, count);
     return TRUE;
 }

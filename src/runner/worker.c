@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <glib-unix.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "base/children.h"
@@ -10,13 +12,14 @@
 #include "base/hangup.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "runner/harness.h"
 #include "runner/launch.h"
-#include "runner/shell.h"
+#include "runner/reported.h"
 #include "runner/stream.h"
+#include "runner/worker_output.h"
 
 static const double GRACE_SECONDS = 0.1; /* between asking a process to end and killing it */
 static const double CLEANUP_AFTER_STOP = 5;
-enum { ERROR_TAIL_BYTES = 1024 };
 
 static void open_pipe(int ends[2], int ours)
 {
@@ -34,6 +37,9 @@ Worker *worker_new(Runner *runner, Configuration configuration)
     worker->environment = launch_environment(runner->plan, runner->context, configuration);
     worker->inbox = g_string_new(NULL);
     worker->error_tail = g_string_new(NULL);
+    worker->printed = workload_reports(&configuration.scenario->workload) ? g_string_new(NULL) : NULL;
+    worker->scratch =
+        configuration.scenario->workload.harness == HARNESS_GBENCH ? memfd_create("results", MFD_CLOEXEC) : -1;
     open_pipe(worker->output, 0);
     open_pipe(worker->errors, 0);
     fcntl(worker->output[0], F_SETPIPE_SZ, 1 << 20); /* so that a talkative command seldom waits for us */
@@ -56,46 +62,31 @@ void worker_borrow_pipes(Worker *worker, const Worker *owner)
     worker->borrows_pipes = TRUE;
 }
 
-static void drain(Worker *worker)
+void worker_freeze(Worker *worker)
 {
-    worker->hashed_bytes += (double)stream_drain(worker->output[0], worker->digest, NULL);
-    GString *tail = worker->error_tail;
-    stream_receive(worker->errors[0], tail);
-    if (!worker->complaint)
-        worker->complaint = shell_complaint(tail);
-    if (!worker->complaint && worker->running_command)
-        worker->complaint = shell_missing_program(tail);
-    g_string_erase(tail, 0, MAX((gssize)tail->len - ERROR_TAIL_BYTES, 0));
+    enum { LINKS_OF_ONE_THREAD = 3 };
+    struct stat threads;
+    if (worker->pid && stat(format_short("/proc/%d/task", worker->pid).s, &threads) == 0 &&
+        threads.st_nlink > LINKS_OF_ONE_THREAD)
+        worker->frozen = kill(worker->pid, SIGSTOP) == 0;
 }
 
-static void forget_errors(Worker *worker)
+static void thaw(Worker *worker)
 {
-    g_string_truncate(worker->error_tail, 0);
-    g_clear_pointer(&worker->complaint, g_free);
+    if (!worker->frozen)
+        return;
+    kill(worker->pid, SIGCONT);
+    worker_was_suspended(worker);
+    worker->frozen = FALSE;
 }
 
-/* A shell goes on after a command that it could not run, and may well exit with 0. */
-static gboolean check_complaint(Worker *worker, GError **error)
+void worker_dismiss(Worker *worker)
 {
-    g_autofree char *said = worker->complaint ? text_excerpt(worker->complaint, strlen(worker->complaint)) : NULL;
-    return !said || fail_run(error, "a shell could not run a part of it: %s", said);
-}
-
-/* Waits for DESCRIPTOR, which may be -1, or for a child's change of state. TRUE if DESCRIPTOR is ready. */
-static gboolean wait_draining(Worker *worker, int descriptor, double seconds)
-{
-    Worker *partner = worker->partner;
-    struct pollfd watched[] = {{.fd = descriptor},
-                               {.fd = worker->output[0]},
-                               {.fd = worker->errors[0]},
-                               {.fd = partner ? partner->output[0] : -1},
-                               {.fd = partner ? partner->errors[0] : -1}};
-    runner_poll(worker->runner, watched, G_N_ELEMENTS(watched), seconds);
-    if (watched[1].revents || watched[2].revents)
-        drain(worker);
-    if (partner && (watched[3].revents || watched[4].revents))
-        drain(partner);
-    return watched[0].revents != 0;
+    if (!worker->pid || worker->requests < 0)
+        return;
+    thaw(worker);
+    close(worker->requests);
+    worker->requests = -1;
 }
 
 /* Returns its wait status. */
@@ -105,7 +96,7 @@ static int end_process(Worker *worker, double patience)
     if (g_ptr_array_remove(runner->sampled, GINT_TO_POINTER(worker->pid)))
         runner->queued += fmax(probe_queued(worker->pid), 0);
     runner->workers--;
-    close(worker->requests);
+    worker_dismiss(worker);
     int status = children_end(worker->pid, patience, GRACE_SECONDS);
     worker->pid = 0;
     close(worker->replies);
@@ -113,88 +104,15 @@ static int end_process(Worker *worker, double patience)
     return status;
 }
 
-/* CAUSE, and the end of what was written to standard error. */
-static gboolean fail_with_excerpt(Worker *worker, int code, const char *cause, GError **error)
-{
-    drain(worker);
-    g_autofree char *excerpt = text_excerpt(worker->error_tail->str, worker->error_tail->len);
-    g_autofree char *shown = text_fit(cause, 500);
-    g_set_error(error, NOISEFLOOR_ERROR, code, "%s%s%s", shown, *excerpt ? ": " : "", excerpt);
-    return FALSE;
-}
-
-static gboolean within_limits(Worker *worker, double started, double seconds, GError **error)
-{
-    if (runner_must_stop(worker->runner) && !worker->cleaning_up)
-        g_set_error(error, NOISEFLOOR_ERROR, ERROR_STOPPED, "stopped");
-    else if (connection_clock(worker->runner->connection) - started >= seconds)
-        fail_with_excerpt(worker, ERROR_TIMEOUT, format_short("timed out after %s", format_seconds(seconds).s).s,
-                          error);
-    else
-        return TRUE;
-    return FALSE;
-}
-
 /* Ctrl-C reaches the whole process group, but it is the runner that must wind things up. */
-static void prepare_worker(void *keep_hangup_ignored)
+static void prepare_worker(void *data)
 {
-    if (keep_hangup_ignored)
+    const Workload *workload = &((const Worker *)data)->configuration.scenario->workload;
+    gboolean may_be_frozen = workload_is_function(workload);
+    if (((const Worker *)data)->keeps_hangup_ignored)
         hangup_ignore(NULL);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    prctl(PR_SET_PDEATHSIG, may_be_frozen ? SIGKILL : SIGTERM);
     signal(SIGINT, SIG_IGN);
-}
-
-static void prepare_step(void *unused)
-{
-    (void)unused;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setsid();
-}
-
-gboolean worker_step(Worker *worker, const char *step, const char *command, double seconds, GError **error)
-{
-    if (!command)
-        return TRUE;
-    g_autofree char *filled = launch_fill(command, worker->configuration);
-    g_auto(GStrv) arguments =
-        shell_arguments(worker->configuration.scenario->shell_program, filled, shell_needs_bash(filled), error);
-    if (!arguments)
-        return FALSE;
-    pid_t process = 0;
-    int status = 0;
-    forget_errors(worker);
-    gboolean fine = g_spawn_async_with_pipes_and_fds(
-        worker->folder, (const char *const *)arguments, (const char *const *)worker->environment,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP, prepare_step, NULL, -1, worker->errors[1],
-        worker->errors[1], NULL, NULL, 0, &process, NULL, NULL, NULL, error);
-    for (double started = connection_clock(worker->runner->connection);
-         fine && waitpid(process, &status, WNOHANG) == 0;) {
-        fine = within_limits(worker, started, seconds, error);
-        if (fine) {
-            wait_draining(worker, -1, started + seconds - connection_clock(worker->runner->connection));
-        } else {
-            kill(-process, SIGKILL);
-            waitpid(process, NULL, 0);
-        }
-    }
-    if (fine && status != 0) {
-        g_autofree char *end = children_describe_end(status);
-        fine = fail_with_excerpt(worker, ERROR_RUN, end, error);
-    }
-    worker->step_group = process;
-    drain(worker);
-    fine = fine && check_complaint(worker, error);
-    if (!fine)
-        g_prefix_error(error, "its %s step failed: ", step);
-    return fine;
-}
-
-static void end_step_group(Worker *worker)
-{
-    if (worker->step_group > 0 && kill(-worker->step_group, SIGKILL) == 0)
-        while (waitpid(-worker->step_group, NULL, 0) > 0)
-            continue;
-    worker->step_group = 0;
 }
 
 static gboolean has_ended(const Worker *worker)
@@ -212,17 +130,17 @@ static char *await_line(Worker *worker, double seconds, GError **error)
             fail_run(error, "the worker answered with a line over the limit of %d KiB", REPLY_MOST_BYTES >> 10);
             return NULL;
         }
-        if (!within_limits(worker, started, seconds, error))
+        if (!worker_within_limits(worker, started, seconds, error))
             return NULL;
-        gboolean readable =
-            wait_draining(worker, worker->replies, started + seconds - connection_clock(worker->runner->connection));
+        gboolean readable = worker_wait_draining(worker, worker->replies,
+                                                 started + seconds - connection_clock(worker->runner->connection));
         size_t before = worker->inbox->len;
         gboolean ended = !readable && has_ended(worker);
         gboolean open = stream_receive(worker->replies, worker->inbox);
         if ((!open || (ended && worker->inbox->len == before)) && !runner_must_stop(worker->runner)) {
             g_autofree char *end = children_describe_end(end_process(worker, GRACE_SECONDS));
             g_autofree char *cause = g_strdup_printf("the worker ended without an answer, %s", end);
-            fail_with_excerpt(worker, ERROR_RUN, cause, error);
+            worker_fail_with_excerpt(worker, ERROR_RUN, cause, error);
             return NULL;
         }
     }
@@ -247,8 +165,8 @@ static Reply *await_reply(Worker *worker, ReplyVerb expected, double seconds, GE
         return g_steal_pointer(&reply);
     gboolean refused = reply && reply->verb == REPLY_FAILED;
     if (refused) {
-        fail_with_excerpt(worker, ERROR_RUN, text_or(reply_text(reply, "message"), "it failed"), error);
-        suggest_accepting(reply, error ? *error : NULL);
+        worker_fail_with_excerpt(worker, ERROR_RUN, text_or(reply_text(reply, "message"), "it failed"), error);
+        suggest_accepting(reply, error && !worker->configuration.scenario->workload.harness ? *error : NULL);
     } else if (reply) {
         fail_run(error, "the worker answered out of turn");
     }
@@ -257,56 +175,132 @@ static Reply *await_reply(Worker *worker, ReplyVerb expected, double seconds, GE
     return NULL;
 }
 
-gboolean worker_start(Worker *worker, double seconds, GError **error)
+static char *descriptor_path(int descriptor)
 {
-    Runner *runner = worker->runner;
-    if (!worker->set_up && !worker_step(worker, "setup", worker->configuration.scenario->setup, INFINITY, error))
-        return FALSE;
-    worker->set_up = TRUE;
-    g_auto(GStrv) arguments = launch_arguments(runner->plan, runner->context, worker->configuration, error);
-    if (!arguments)
-        return FALSE;
-    g_autofree char *padding = g_strnfill(worker->padding, ' ');
-    if (!scenario_is_command(worker->configuration.scenario)) /* whose worker is told before each run */
-        worker->environment = g_environ_setenv(worker->environment, "NOISEFLOOR_PADDING", padding, TRUE);
+    return g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
+}
+
+char *worker_scratch_path(const Worker *worker)
+{
+    return descriptor_path(worker->scratch);
+}
+
+/* Returns the worker's own end of the replies, which is for the caller to close. */
+static int open_channels(Worker *worker)
+{
     int requests[2];
     int replies[2];
     open_pipe(requests, 1);
     open_pipe(replies, 0);
-    g_string_truncate(worker->inbox, 0);
-    forget_errors(worker);
-    gboolean started = g_spawn_async_with_pipes_and_fds(
-        worker->folder, (const char *const *)arguments, (const char *const *)worker->environment,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP, prepare_worker, GINT_TO_POINTER(hangup_is_ignored()),
-        -1, worker->output[1], worker->errors[1], (int[]){requests[0], replies[1]}, (int[]){3, 4}, 2, &worker->pid,
-        NULL, NULL, NULL, error);
-    close(replies[1]);
     worker->requests = requests[1];
     worker->requests_reader = requests[0];
     worker->replies = replies[0];
-    if (!started) {
-        close(requests[0]);
-        close(requests[1]);
-        close(replies[0]);
+    g_string_truncate(worker->inbox, 0);
+    worker_forget_errors(worker);
+    return replies[1];
+}
+
+static gboolean await_ready(Worker *worker, double seconds, GError **error)
+{
+    if (!worker->pid) {
+        close(worker->requests);
+        close(worker->requests_reader);
+        close(worker->replies);
         return FALSE;
     }
-    runner->workers++;
+    worker->runner->workers++;
     if (!scenario_is_command(worker->configuration.scenario)) /* whose worker reports its waiting */
-        g_ptr_array_add(runner->sampled, GINT_TO_POINTER(worker->pid));
+        g_ptr_array_add(worker->runner->sampled, GINT_TO_POINTER(worker->pid));
     reply_free(worker->ready);
     worker->ready = await_reply(worker, REPLY_READY, seconds, error);
     return worker->ready != NULL;
 }
 
+gboolean worker_start_program(Worker *worker, char **arguments, double seconds, GError **error)
+{
+    g_autofree char *padding = g_strnfill(worker->padding, ' ');
+    if (!scenario_is_command(worker->configuration.scenario)) /* whose worker is told before each run */
+        worker->environment = g_environ_setenv(worker->environment, "NOISEFLOOR_PADDING", padding, TRUE);
+    int replies = open_channels(worker);
+    worker->keeps_hangup_ignored = hangup_is_ignored();
+    g_spawn_async_with_pipes_and_fds(
+        worker->folder, (const char *const *)arguments, (const char *const *)worker->environment,
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP, prepare_worker, worker, -1, worker->output[1],
+        worker->errors[1], (int[]){worker->requests_reader, replies}, (int[]){3, 4}, 2, &worker->pid, NULL, NULL, NULL,
+        error);
+    close(replies);
+    return await_ready(worker, seconds, error);
+}
+
+static gboolean set_up(Worker *worker, GError **error)
+{
+    worker->set_up =
+        worker->set_up || worker_step(worker, "setup", worker->configuration.scenario->setup, INFINITY, error);
+    return worker->set_up;
+}
+
+static char *harness_words(const Worker *worker)
+{
+    const Workload *workload = &worker->configuration.scenario->workload;
+    if (worker->listing_words || !workload->harness || !workload->benchmark)
+        return g_strdup(worker->listing_words);
+    g_autofree char *results = worker_scratch_path(worker);
+    return harness_run_words(workload->harness, workload->benchmark, worker->batch, results);
+}
+
+gboolean worker_start(Worker *worker, double seconds, GError **error)
+{
+    Runner *runner = worker->runner;
+    if (!set_up(worker, error))
+        return FALSE;
+    g_autofree char *more = harness_words(worker);
+    g_auto(GStrv) arguments = launch_arguments(runner->plan, runner->context, worker->configuration, more, error);
+    return arguments && worker_start_program(worker, arguments, seconds, error);
+}
+
+/* The fork opens our pipes through /proc, so its end of the replies stays open here until it is ready. */
+gboolean worker_start_forked(Worker *worker, Worker *preloader, double seconds, GError **error)
+{
+    const Scenario *scenario = worker->configuration.scenario;
+    if (!set_up(worker, error))
+        return FALSE;
+    int replies = open_channels(worker);
+    g_autofree char *file = launch_python_file(worker->runner->plan, worker->runner->context, scenario);
+    g_autofree char *ours = g_strdup_printf("/proc/%d/fd", getpid());
+    g_autofree char *fields = g_strdup_printf(
+        "\trequests=%s/%d\treplies=%s/%d\toutput=%s/%d\terrors=%s/%d\tfolder=%s\tfile=%s\tsize=%d\tbatch=%d", ours,
+        worker->requests_reader, ours, replies, ours, worker->output[1], ours, worker->errors[1], worker->folder, file,
+        scenario->workload.size, scenario->workload.batch);
+    g_autoptr(Reply) forked = worker_ask(preloader, fields, seconds, error);
+    worker->pid = forked ? (pid_t)fmax(reply_number(forked, "pid"), 0) : 0;
+    for (siginfo_t state; worker->pid && waitid(P_PID, (id_t)worker->pid, &state, WEXITED | WNOHANG | WNOWAIT) != 0 &&
+                          kill(worker->pid, 0) == 0;)
+        g_usleep(100); /* until the process in between has ended, and this one is ours */
+    gboolean ready = await_ready(worker, seconds, error);
+    close(replies);
+    return ready;
+}
+
 gboolean worker_send(Worker *worker, const char *fields, GError **error)
 {
     const Scenario *scenario = worker->configuration.scenario;
+    worker->answer_waits = worker->printed && reported_is_waiting(worker);
+    if (worker->answer_waits)
+        return TRUE;
     g_autoptr(GString) request = g_string_new("run");
+    if (worker->printed) {
+        reported_expect(worker);
+        g_string_truncate(worker->printed, 0);
+        g_string_append(request, "\tkeep_output=1");
+    }
+    if (scenario->workload.benchmark && !scenario_is_command(scenario))
+        g_string_append_printf(request, "\tbenchmark=%s", scenario->workload.benchmark);
+    thaw(worker);
     g_string_append_printf(request, "%s%s", fields, scenario->prepare ? "\tbatch=1" : "");
     if (scenario_is_command(scenario) && !worker->digest) /* an output that shows the environment must still repeat */
         g_string_append_printf(request, "\tpadding=%d", worker->padding);
     g_string_append_c(request, '\n');
-    forget_errors(worker);
+    worker_forget_errors(worker);
     worker->running_command = scenario_is_command(scenario);
     if (write(worker->requests, request->str, request->len) >= 0)
         return TRUE;
@@ -318,15 +312,18 @@ Reply *worker_receive(Worker *worker, double seconds, GError **error)
 {
     const Scenario *scenario = worker->configuration.scenario;
     gboolean is_command = scenario_is_command(scenario);
+    if (worker->answer_waits)
+        return reported_reply(worker, NULL, error);
     g_autoptr(Reply) reply = await_reply(worker, REPLY_DONE, seconds, error);
     if (is_command)
-        drain(worker);
+        worker_drain(worker);
     worker->running_command = FALSE;
     if (scenario->prepare)
-        end_step_group(worker);
-    if (reply && is_command && !check_complaint(worker, error))
+        worker_end_step_group(worker);
+    if (reply && is_command && !worker_check_complaint(worker, error))
         return NULL;
-    return g_steal_pointer(&reply);
+    return reply && worker->printed && !worker->listing_words ? reported_reply(worker, reply, error)
+                                                              : g_steal_pointer(&reply);
 }
 
 Reply *worker_ask(Worker *worker, const char *fields, double seconds, GError **error)
@@ -357,13 +354,26 @@ gboolean worker_finish(Worker *worker, GError **error)
                        worker->cleaning_up ? CLEANUP_AFTER_STOP : INFINITY, error);
 }
 
+static void sweep_if_idle(const Runner *runner)
+{
+    if (runner->workers > (runner->preloader != 0))
+        return;
+    g_autoptr(GArray) spared = runner->bursts ? g_array_copy(runner->bursts) : g_array_new(FALSE, FALSE, sizeof(pid_t));
+    g_array_append_vals(spared, &runner->preloader, 1);
+    children_sweep(spared);
+}
+
 void worker_free(Worker *worker)
 {
     if (!worker)
         return;
     worker_finish(worker, NULL);
-    if (worker->runner->workers == 0)
-        children_sweep(worker->runner->bursts);
+    sweep_if_idle(worker->runner);
+    if (worker->printed)
+        g_string_free(worker->printed, TRUE);
+    if (worker->scratch >= 0)
+        close(worker->scratch);
+    g_free(worker->listing_words);
     close_pipes(worker);
     g_string_free(worker->inbox, TRUE);
     g_string_free(worker->error_tail, TRUE);

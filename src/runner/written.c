@@ -43,3 +43,25 @@ GHashTable *written_since(const Runner *runner, const Scenario *scenario, GHashT
     g_hash_table_foreach_remove(now, is_as_before, before);
     return now;
 }
+
+char *written_by_both(GHashTable *first, GHashTable *second)
+{
+    GHashTableIter paths;
+    void *path = NULL;
+    g_hash_table_iter_init(&paths, first);
+    while (g_hash_table_iter_next(&paths, &path, NULL))
+        if (g_hash_table_contains(second, path))
+            return g_strdup_printf("both write %s", strrchr(path, '/') + 1);
+    return NULL;
+}
+
+static gboolean move_to(void *path, void *changed, void *all)
+{
+    g_hash_table_insert(all, path, changed);
+    return TRUE;
+}
+
+void written_add_all(GHashTable *all, GHashTable *more)
+{
+    g_hash_table_foreach_steal(more, move_to, all);
+}

@@ -9,6 +9,9 @@ const char *const call_names[] = {"unresolved", "faster", "slower", "equivalent"
 const char *const requirement_names[] = {"nothing", "faster", "not-slower", "equivalent", NULL};
 const char *const proof_names[] = {"undecided", "proved", "refuted", NULL};
 
+/* So many times the blocks of a proof tell as much of the stalls as the least time does, however short they are. */
+enum { PROOFS_THAT_SHOW_STALLS = 5 };
+
 void sequence_init(Sequence *sequence)
 {
     *sequence = (Sequence){.sorted_logs = doubles_new(), .sorted_runs = {doubles_new(), doubles_new()}};
@@ -39,14 +42,20 @@ static void insert_sorted(GArray *sorted, double value)
     g_array_insert_val(sorted, count_up_to(sorted, value), value);
 }
 
+void sequence_add_with_means(Sequence *sequence, const double values[SIDE_COUNT], const double means[SIDE_COUNT])
+{
+    totals_add(&sequence->totals, means[SIDE_A], means[SIDE_B]);
+    if (values[SIDE_A] <= 0 || values[SIDE_B] <= 0)
+        return;
+    insert_sorted(sequence->sorted_logs, log(values[SIDE_B] / values[SIDE_A]));
+    for (int side = 0; side < SIDE_COUNT; side++)
+        insert_sorted(sequence->sorted_runs[side], means[side]);
+}
+
 void sequence_add(Sequence *sequence, double a, double b)
 {
-    totals_add(&sequence->totals, a, b);
-    if (a <= 0 || b <= 0)
-        return;
-    insert_sorted(sequence->sorted_logs, log(b / a));
-    insert_sorted(sequence->sorted_runs[SIDE_A], a);
-    insert_sorted(sequence->sorted_runs[SIDE_B], b);
+    const double values[SIDE_COUNT] = {a, b};
+    sequence_add_with_means(sequence, values, values);
 }
 
 static Stalls stalls_among(const GArray *sorted, double factor)
@@ -157,7 +166,9 @@ Judgement sequential_judge(const Evidence *evidence, const StoppingRule *rule, d
 {
     const TotalChange *total = &evidence->total;
     gboolean late = seconds >= rule->least_time;
-    Trusted trusted = {late || !evidence->stalls[SIDE_A].count, late || !evidence->stalls[SIDE_B].count};
+    gboolean stalls_are_known = late || evidence->blocks >= PROOFS_THAT_SHOW_STALLS * (size_t)rule->proof_blocks;
+    Trusted trusted = {stalls_are_known || !evidence->stalls[SIDE_A].count,
+                       stalls_are_known || !evidence->stalls[SIDE_B].count};
     gboolean enough_blocks =
         evidence->blocks >= (size_t)rule->proof_blocks || (spent && evidence->blocks >= (size_t)rule->least_blocks);
     Judgement judgement = {.call = call_of_typical(evidence, rule->margin, trusted, enough_blocks),

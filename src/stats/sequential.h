@@ -52,6 +52,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sequence, sequence_clear)
 
 /* A block in which A or B is zero has no ratio, and counts only towards the total. */
 void sequence_add(Sequence *sequence, double a, double b);
+
+/* For runs whose VALUES leave out their slow moments. The total and the stalls come from their MEANS. */
+void sequence_add_with_means(Sequence *sequence, const double values[SIDE_COUNT], const double means[SIDE_COUNT]);
 Evidence sequence_evidence(const Sequence *sequence, const StoppingRule *rule);
 
 typedef struct {

@@ -13,6 +13,7 @@ import bench_everyday  # noqa: E402
 import bench_harness  # noqa: E402
 import bench_python  # noqa: E402
 import bench_scaling  # noqa: E402
+import bench_suites  # noqa: E402
 import bench_why  # noqa: E402
 from harness import Home  # noqa: E402
 
@@ -37,6 +38,10 @@ SECTIONS = {
     "ranking": bench_everyday.ranking,
     "duet": bench_everyday.duet,
     "bias": bench_everyday.bias,
+    "c-suite": bench_suites.c_suite,
+    "python-suite": bench_suites.python_suite,
+    "model": bench_suites.model,
+    "harnesses": bench_suites.harnesses,
     "rivals": bench_why.rivals,
     "causes": bench_why.causes,
     "onlooking": bench_why.onlooking,

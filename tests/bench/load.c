@@ -27,8 +27,8 @@ static void spin(long steps)
 
 static void work(long milliseconds)
 {
-    int64_t end = clock_ns(CLOCK_PROCESS_CPUTIME_ID) + milliseconds * 1000000;
-    while (clock_ns(CLOCK_PROCESS_CPUTIME_ID) < end)
+    int64_t end = noisefloor_ns(NOISEFLOOR_CPU_CLOCK) + milliseconds * 1000000;
+    while (noisefloor_ns(NOISEFLOOR_CPU_CLOCK) < end)
         continue;
 }
 
@@ -65,10 +65,10 @@ static void walk(long kibibytes, long steps)
 static void burst(long seed, long seconds)
 {
     srand48(seed);
-    int64_t edge = clock_ns(CLOCK_MONOTONIC);
+    int64_t edge = noisefloor_ns(NOISEFLOOR_WALL_CLOCK);
     for (int64_t end = edge + seconds * 1000000000, busy = 1; edge < end; busy = !busy) {
         edge += (int64_t)(-5e8 * log1p(-drand48()));
-        while (busy && clock_ns(CLOCK_MONOTONIC) < edge)
+        while (busy && noisefloor_ns(NOISEFLOOR_WALL_CLOCK) < edge)
             continue;
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &(struct timespec){edge / 1000000000, edge % 1000000000}, NULL);
     }
@@ -78,7 +78,7 @@ static void read_clock_often(void *unused)
 {
     (void)unused;
     for (int i = 0; i < 1000; i++)
-        clock_ns(CLOCK_MONOTONIC);
+        noisefloor_ns(NOISEFLOOR_WALL_CLOCK);
 }
 
 static void spawn(void *argv)

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <stdint.h>
 #include <stdlib.h>
 
-#include "../../kernels/protocol.h"
+#include "../../kernels/noisefloor.h"
 
 static inline int by_time(const void *a, const void *b)
 {
@@ -17,9 +18,9 @@ static inline double median_ns(void (*run)(void *), void (*reset)(void *), void 
     for (size_t i = 0; i < WARMUP + count; i++) {
         if (reset)
             reset(state);
-        int64_t start = clock_ns(CLOCK_MONOTONIC);
+        int64_t start = noisefloor_ns(NOISEFLOOR_WALL_CLOCK);
         run(state);
-        times[i] = clock_ns(CLOCK_MONOTONIC) - start;
+        times[i] = noisefloor_ns(NOISEFLOOR_WALL_CLOCK) - start;
     }
     qsort(times + WARMUP, count, sizeof *times, by_time);
     int64_t median = times[WARMUP + count / 2];

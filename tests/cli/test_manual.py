@@ -39,7 +39,8 @@ def test_help_and_the_manual_have_the_same_options_and_tables(home):
     helps = "".join(home.run(f"{command} --help").stdout for command in COMMANDS)
     manual = plain((SOURCE / "man/noisefloor.1").read_text())
     section = manual[manual.index(".SH OPTIONS") : manual.index(".SH TABLES")]
-    assert set(re.findall("--[a-z-]+", section)) - {"--version"} == set(re.findall("--[a-z-]+", helps))
+    ours = {option for option in re.findall("--[a-z-]+", section) if not option.startswith("--benchmark")}
+    assert ours - {"--version"} == set(re.findall("--[a-z-]+", helps))
     assert max(map(len, helps.splitlines())) <= 80
     tables = re.search(r"valid: (.*)\)", home.refused("audit --table x")).group(1).split(", ")
     assert tables == re.findall("^([a-z]+)@", manual, re.M) and all(table in helps for table in tables)
@@ -110,11 +111,14 @@ def test_the_pull_request_recipe(project, seconds, passes):
 
 def test_the_example_files_work(home):
     for example in examples("noisefloor-presets.5") + examples("noisefloor-worker.5"):
-        name = example.split("\n")[0].removeprefix("# ")
+        name = example.split("\n")[0].strip("#/* ")
         home.write(f"config/noisefloor/{name}" if name.endswith(".yaml") else name, example)
     assert "pack-9" in home.run("run --dry-run --preset mine --context board --condition careful").stdout
     home.run(f"run counting --python sorting.py --interpreter {sys.executable} {SMALL} -o r")
     assert [row["hashes"] for row in home.table("coverage", "r")] == [1, 1]
+    assert shell(home, f"cc -O2 -I{SOURCE}/kernels bench.c -o bench").returncode == 0
+    for suite, names in ((f"bench.py --interpreter {sys.executable}", "parse split"), ("--harness c ./bench", "length_1k")):
+        assert sorted(row["scenario"] for row in home.json(f"run {suite} {SMALL}")[::3]) == names.split()
 
 
 @pytest.mark.parametrize(

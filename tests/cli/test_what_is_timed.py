@@ -203,7 +203,7 @@ def python_comparison(home, source):
 
 def test_both_sides_are_timed_in_batches_of_one_size(home):
     line = python_comparison(home, "import os\nN = 1 + 9 * int(os.environ['SIDE'])\ndef run(): sum(range(N))\n")
-    assert home.run(f"{line} --fixed -o r").stdout.count("mean of a batch") == 1
+    assert home.run(f"{line} --fixed --verbose -o r").stdout.count("mean of a batch") == 1
     (repeats,) = {int(row["repeats"]) for row in home.rows("r")}
     assert repeats > 1
     assert "throughput" not in home.run("claim r").stdout

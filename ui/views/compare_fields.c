@@ -48,7 +48,7 @@ GStrv form_row_choices(const FormRow *row)
                                            {"condition", "conditions"}};
     static const char *const usual[][2] = {
         {"margin", "0.5% 1% 2% 5% 10%"}, {"threads", "1 2 1,2 1,4"}, {"require", "faster not-slower equivalent"},
-        {"stdout", "drain discard"},     {"shell", "none sh bash"},  {"ignore-failure", "1 1-125"}};
+        {"stdout", "drain discard"},     {"shell", "none sh bash"}, {"harness", "c go gbench"}, {"unit", "ns us ms s"},  {"ignore-failure", "1 1-125"}};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         if (g_str_equal(row->label, lists[i][0]))
             return catalog_names(lists[i][1]);
@@ -86,7 +86,10 @@ void compare_fields_fill(GPtrArray *rows, const Record *record, const Series *se
     g_autofree char *here = g_get_current_dir();
     g_autofree char *folder = plan_folder_of(plan, scenario);
     gboolean is_python = scenario->workload.kind == WORKLOAD_PYTHON;
+    const Workload *workload = &scenario->workload;
     g_autofree char *typed = found_in(is_python ? scenario->origin : NULL, scenario_typed(scenario));
+    if (workload->benchmark && !workload->results)
+        text_take(&typed, g_strconcat(typed, "::", workload->benchmark, NULL));
     g_autofree char *input = found_in(plan->folder, scenario->input);
     g_autofree char *variables = quoted_words(scenario->env);
     ShortText threads = format_exact(series->id.threads);
@@ -106,6 +109,10 @@ void compare_fields_fill(GPtrArray *rows, const Record *record, const Series *se
         {"cleanup", scenario->cleanup},
         {"input", input},
         {"shell", scenario->shell_program},
+        {"harness", workload->harness ? harness_names[workload->harness] : NULL},
+        {"results", workload->results},
+        {"time-from", workload->time_from},
+        {"unit", workload->unit},
         {"ignore-failure", codes->len ? codes->str : NULL},
         {"batch", scenario->workload.batch && scenario->workload.text ? batch.s : NULL},
         {"output", scenario->output},

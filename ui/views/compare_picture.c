@@ -61,7 +61,9 @@ static void show_overview(Picture *picture, const Comparison *comparison, gboole
     picture->headline = running ? g_strdup("So far:") : verdict_headline(comparison);
     picture->tone = running ? TONE_PLAIN : verdict_headline_tone(comparison);
     picture->text = running ? g_strdup("") : verdict_brief_remarks(comparison);
-    picture->table = overview_table(comparison);
+    picture->table = overview_table(comparison, 0);
+    if (picture->table->notes->len)
+        text_take(&picture->text, g_strconcat(picture->table->notes->pdata[0], *picture->text ? "\n" : "", picture->text, NULL));
     picture->sweep = overview_sweep(comparison);
 }
 

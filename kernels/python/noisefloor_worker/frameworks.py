@@ -67,25 +67,52 @@ class Configured:
         self._threads, self._seed = threads, seed
         self._pending = dict(CONFIGURE)
         self._import = builtins.__import__
+        self._variables = self._users_variables()
+        self._depth = 0  # of the frameworks' imports within one another
+        self.imported_plainly = True
+
+    @staticmethod
+    def _users_variables() -> dict[str, str]:
+        return {key: value for key, value in os.environ.items() if not key.startswith("NOISEFLOOR_")}
 
     def _import_and_configure(self, name: str, *arguments: Any, **keywords: Any) -> Any:
         root = name.partition(".")[0]
         first = root in self._pending and root not in sys.modules
-        module = self._import(name, *arguments, **keywords)
+        if first and not self._depth and self._users_variables() != self._variables:
+            self.imported_plainly = False
+        self._depth += first
+        try:
+            module = self._import(name, *arguments, **keywords)
+        finally:
+            self._depth -= first
+        if first:
+            self._variables = self._users_variables()  # with any that the framework has set
         if first and root in self._pending and root in sys.modules:
             self._pending.pop(root)(sys.modules[root], self._threads, self._seed)
         return module
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> Configured:
         random.seed(self._seed)
+        for name in CONFIGURE.keys() & sys.modules.keys():  # which were preloaded
+            self._pending.pop(name)(sys.modules[name], self._threads, self._seed)
         setattr(builtins, "__import__", self._import_and_configure)
+        return self
 
     def __exit__(self, *_: object) -> None:
         setattr(builtins, "__import__", self._import)
 
 
 def versions() -> list[str]:
-    return [f"{name} {sys.modules[name].__version__}" for name in CONFIGURE if name in sys.modules]
+    return [f"{name} {sys.modules[name].__version__}" for name in loaded()]
+
+
+def loaded() -> list[str]:
+    return [name for name in CONFIGURE if name in sys.modules]
+
+
+def can_fork() -> bool:
+    """BLAS starts its threads again after a fork, and TensorFlow does not."""
+    return "tensorflow" not in sys.modules or len(os.listdir("/proc/self/task")) == 1
 
 
 def effective_threads() -> int | None:

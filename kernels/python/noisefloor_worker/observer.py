@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import deque
 from dataclasses import dataclass
 from time import perf_counter_ns
@@ -22,7 +23,7 @@ OVERGROWN_NS = 50_000_000  # a batch this long is halved
 WARMING_NS = 50_000_000
 WARMING_CALLS = 4
 CONFIRMATIONS = 3  # a batch that is long only once was interrupted
-SUMMARISED_CALLS = 40
+SUMMARISED_CALLS = min(int(os.environ.get("NOISEFLOOR_OBSERVATIONS", 0)) or 40, 40)
 GROWTH, GROWN_BATCHES = 4, 5
 
 Fields = dict[str, object]
@@ -142,16 +143,17 @@ class Observer:
         self._replies += 1
         return {"wall_ns": timing.wall, "cpu_ns": timing.cpu, "repeats": timing.calls, **fields, **latest}
 
-    def _answer_with_batches(self, count: int, at_least_ns: int) -> Fields:
+    def _answer_with_batches(self, count: int, at_least_ns: int, chosen: bool = False) -> Fields:
         self._begin_batches()
         covariates = Covariates(with_system=True)
         give_up = perf_counter_ns() + 2 * at_least_ns  # or resets could stretch it a hundredfold
+        untimed = self._timer.batch(count // 4 + 1).calls if chosen else 0  # as it has waited for its turn, and is cold
         timing = self._timer.batch(count)
         if timing.cpu > OVERGROWN_NS and count == self._count:
             self._count = max(count // 2, 2)
         while timing.wall < at_least_ns and (perf_counter_ns() < give_up or not self._timer.times_apart):
             timing.add(self._timer.batch(count))
-        return self._reply(timing, {**covariates.per_call(timing.calls), **self._notes(timing)}, None)
+        return self._reply(timing, {**covariates.per_call(untimed + timing.calls), **self._notes(timing)}, None)
 
     def _answer_with_call(self, call: Call, at_least_ns: int) -> Fields:
         while call.timing.wall < at_least_ns:
@@ -165,10 +167,11 @@ class Observer:
             self._consider_batches(call)
             if self._count in (None, 1):
                 return self._answer_with_call(call, at_least_ns)
+        chosen = count is not None
         count = count or self._count or 1
         if count == 1:
             return self._answer_with_call(self._call(), at_least_ns)
-        return self._answer_with_batches(count, at_least_ns)
+        return self._answer_with_batches(count, at_least_ns, chosen)
 
     def _warm_call(self, first: Call) -> Call:
         """The fastest of a few more calls. Slow ones are repeated only while they keep halving."""

@@ -12,7 +12,7 @@ from typing import TextIO
 
 from . import gpu
 from .observer import Observer
-from .workload import Workload
+from .workload import Model
 
 REQUESTS, REPLIES = 3, 4
 
@@ -34,6 +34,14 @@ def _describe(error: BaseException) -> str:
     return text + gpu.explain_failure(error)
 
 
+def _answer(request: Mapping[str, str], observer: Observer, model: Model) -> Mapping[str, object]:
+    count = max(int(request["batch"]), 1) if "batch" in request else None
+    if "look" not in request:
+        return observer.observe(count, int(request.get("at_least_ns", 0)))
+    fields = observer.look(one_call=count == 1)
+    return {**fields, **model.imports(), **gpu.notes(model.file), "ignores_batch": int(model.ignores_batch())}
+
+
 class Runner:
     def __init__(self, requests: TextIO, replies: TextIO) -> None:
         self._requests, self._replies = requests, replies
@@ -42,21 +50,22 @@ class Runner:
         pairs = (f"{key}={value}".replace("\t", " ").replace("\n", " ") for key, value in fields.items())
         print(verb, *pairs, sep="\t", file=self._replies, flush=True)
 
-    def serve(self, workload: Workload) -> None:
-        observer = Observer(workload)
-        self.send("ready", {"clock_step_ns": _clock_step(), **workload.describe(), **gpu.notes(workload.file)})
+    def requests(self) -> Iterator[dict[str, str]]:
         for line in self._requests:
-            request = dict(field.split("=", 1) for field in line.rstrip("\n").split("\t")[1:])
+            yield dict(field.split("=", 1) for field in line.rstrip("\n").split("\t")[1:])
+
+    def serve(self, model: Model) -> None:
+        observers: dict[str | None, Observer] = {}
+        self.send("ready", {"clock_step_ns": _clock_step(), **model.describe(), **gpu.notes(model.file)})
+        for request in self.requests():
+            name = request.get("benchmark")
             try:
-                count = max(int(request["batch"]), 1) if "batch" in request else None
-                if "look" in request:
-                    fields = {**observer.look(one_call=count == 1), **workload.imports(), **gpu.notes(workload.file)}
-                    fields["ignores_batch"] = int(workload.ignores_batch())
-                else:
-                    fields = observer.observe(count, int(request.get("at_least_ns", 0)))
-                self.send("done", fields)
+                if name not in observers:
+                    observers[name] = Observer(model.workload(name))
+                self.send("done", _answer(request, observers[name], model))
             except Exception as error:
-                self.send("failed", {"message": _describe(error) + observer.explain_failure()})
+                explanation = observers[name].explain_failure() if name in observers else ""
+                self.send("failed", {"message": _describe(error) + explanation})
 
 
 @contextmanager

@@ -17,7 +17,9 @@ from typing import Any
 from . import event_loop, frameworks, gpu
 
 PATH_SEPARATOR = "\x1f"
+SUITE_PREFIX = "bench_"
 PRELOADED = frozenset(sys.modules)  # by the interpreter's own start-up, and by this worker
+FIRST_PATH = sys.path[1:]  # where a relative PYTHONPATH has become absolute
 _settings_read: set[str] = set()
 
 
@@ -43,10 +45,36 @@ class Workload:
     variables: tuple[Any, ...]  # the values of the file's globals, once it was set up
     file: Path | None
 
+
+@dataclass(frozen=True)
+class Model:
+    """A file or a shipped scenario, once it is set up."""
+
+    module: Any
+    state: Any  # what `setup` returned
+    file: Path | None
+    preloadable: bool  # it changed no variable before it imported its frameworks
+
+    def workload(self, benchmark: str | None) -> Workload:
+        names = [SUITE_PREFIX + benchmark, benchmark] if benchmark else ["run"]
+        run = next((getattr(self.module, name) for name in names if callable(getattr(self.module, name, None))), None)
+        if not run:
+            raise AttributeError(f"{self.file} defines no {'() or '.join(names)}() function; see noisefloor-worker(5)")
+        reset = getattr(self.module, "reset", None)
+        if reset and _takes_argument(reset):
+            reset = functools.partial(reset, self.state)
+        state = (self.state,) if _takes_argument(run) else ()
+        return Workload(run, state, reset, (*vars(self.module).values(), self.state), self.file)
+
     def describe(self) -> dict[str, object]:
         versions = ", ".join([f"Python {platform.python_version()}", *frameworks.versions()])
-        threads = frameworks.effective_threads()
-        return {"versions": versions, **({"threads": threads} if threads else {})}
+        optional = {
+            "threads": frameworks.effective_threads(),
+            "benchmarks": PATH_SEPARATOR.join(_benchmarks(self.module)),
+            "frameworks": PATH_SEPARATOR.join(frameworks.loaded()),
+            "origin": origin() if self.preloadable else None,
+        }
+        return {"versions": versions, **{key: value for key, value in optional.items() if value}}
 
     def ignores_batch(self) -> bool:
         """Whether a file has shown no sign, so far, of knowing its batch."""
@@ -74,8 +102,22 @@ class Workload:
         return {f"imports.{kind}": PATH_SEPARATOR.join(paths[:100]) for kind, paths in found.items()}
 
 
+def origin() -> str:
+    """What a fork would inherit. Workers may be forks of one process only if they all agree on it."""
+    files = [str(sys.modules[name].__file__) for name in frameworks.loaded()]
+    return PATH_SEPARATOR.join([sys.executable, *FIRST_PATH, *files])
+
+
 def _takes_argument(function: Callable[..., Any]) -> bool:
     return bool(inspect.signature(function).parameters)
+
+
+def _benchmarks(module: Any) -> list[str]:
+    """A file with a `run` is no suite."""
+    functions = [name for name, value in vars(module).items() if callable(value)]
+    if "run" in functions:
+        return []
+    return [name.removeprefix(SUITE_PREFIX) for name in functions if name.startswith(SUITE_PREFIX)]
 
 
 def _import_file(path: Path) -> Any:
@@ -89,26 +131,25 @@ def _import_file(path: Path) -> Any:
         raise ImportError(f"{path} is not a Python file")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    if not callable(getattr(module, "run", None)):
-        raise AttributeError(f"{path} defines no run() function; see noisefloor-worker(5)")
     return module
 
 
-def load(source: str, name: str) -> Workload:
-    settings = Settings(*(int(os.environ[f"NOISEFLOOR_{key}"]) for key in ("SIZE", "BATCH", "THREADS", "SEED")))
+def prepare_environment() -> None:
     gpu.hide()
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+
+
+def load(source: str, name: str) -> Model:
+    settings = Settings(*(int(os.environ[f"NOISEFLOOR_{key}"]) for key in ("SIZE", "BATCH", "THREADS", "SEED")))
+    prepare_environment()
     file = Path(name).resolve() if source == "file" else None
-    with frameworks.Configured(settings.threads, settings.seed):
+    with frameworks.Configured(settings.threads, settings.seed) as configured:
         if file:
-            model = _import_file(file)
+            module = _import_file(file)
         else:
-            model = importlib.import_module(f".{source}_{name.replace('-', '_')}", f"{__package__}.scenarios")
-        setup: Callable[..., Any] = getattr(model, "setup", lambda: None)
+            module = importlib.import_module(f".{source}_{name.replace('-', '_')}", f"{__package__}.scenarios")
+        setup: Callable[..., Any] = getattr(module, "setup", lambda: None)
         state = setup(settings) if _takes_argument(setup) else setup()
         if inspect.iscoroutine(state):
             state = event_loop.complete(state)
-    reset = getattr(model, "reset", None)
-    if reset and _takes_argument(reset):
-        reset = functools.partial(reset, state)
-    return Workload(model.run, (state,) if _takes_argument(model.run) else (), reset, (*vars(model).values(),), file)
+    return Model(module, state, file, bool(file) and configured.imported_plainly)
