@@ -13,12 +13,14 @@ libcore_a_SOURCES = \
     src/base/schema.c src/base/schema.h src/base/text.c src/base/text.h src/base/units.c src/base/units.h \
     src/stats/exceedance.c src/stats/exceedance.h src/stats/interval.c src/stats/interval.h src/stats/ordering.c \
     src/stats/ordering.h src/stats/pairing.c src/stats/pairing.h src/stats/ragged.c src/stats/ragged.h \
-    src/stats/rule.c src/stats/rule.h src/stats/sequential.c src/stats/sequential.h src/stats/sort.c src/stats/sort.h \
-    src/stats/spread.c src/stats/spread.h src/stats/summary.c src/stats/summary.h src/stats/total.c src/stats/total.h \
-    src/model/check.c src/model/check.h src/model/columns.c src/model/columns.h src/model/facts.c src/model/facts.h \
-    src/model/items.c src/model/items.h src/model/merge.c src/model/merge.h src/model/metric.c src/model/metric.h \
-    src/model/plan.c src/model/plan.h src/model/schedule.c src/model/schedule.h src/model/software.c \
-    src/model/software.h src/model/study.c src/model/study.h src/model/workload.c src/model/workload.h \
+    src/stats/rule.c src/stats/rule.h src/stats/sequential.c src/stats/sequential.h src/stats/significance.c \
+    src/stats/significance.h src/stats/sort.c src/stats/sort.h src/stats/spread.c src/stats/spread.h \
+    src/stats/steps.c src/stats/steps.h src/stats/summary.c src/stats/summary.h src/stats/total.c src/stats/total.h \
+    src/model/check.c src/model/check.h src/model/columns.c src/model/columns.h src/model/counterparts.c \
+    src/model/counterparts.h src/model/facts.c src/model/facts.h src/model/items.c src/model/items.h \
+    src/model/merge.c src/model/merge.h src/model/metric.c src/model/metric.h src/model/plan.c src/model/plan.h \
+    src/model/schedule.c src/model/schedule.h src/model/software.c src/model/software.h src/model/study.c \
+    src/model/study.h src/model/workload.c src/model/workload.h \
     src/plan/catalog.c src/plan/catalog.h src/plan/fit.c src/plan/fit.h src/plan/method.c src/plan/method.h \
     src/plan/option.h src/plan/parameters.c src/plan/parameters.h src/plan/preset.c src/plan/preset.h \
     src/plan/request.c src/plan/request.h src/plan/request_options.c src/plan/request_plan.c src/plan/resolve.c \
@@ -32,12 +34,13 @@ libcore_a_SOURCES = \
     src/record/writer.h \
     src/import/benchmarkdotnet.c src/import/criterion.c src/import/criterion.h src/import/criterion_csv.c \
     src/import/criterion_folder.c src/import/csv.c src/import/csv_header.c src/import/csv_header.h \
-    src/import/csv_number.c src/import/csv_number.h src/import/formats.h src/import/gbench.c src/import/gbench.h \
-    src/import/gbench_csv.c src/import/gbench_json.c src/import/go.c src/import/go.h src/import/go_config.c \
-    src/import/go_config.h src/import/go_json.c src/import/go_log.c src/import/go_log.h src/import/hyperfine.c \
-    src/import/import.c src/import/import.h src/import/inputs.c src/import/inputs.h src/import/jmh.c \
-    src/import/json.c src/import/json_text.c src/import/json_text.h src/import/parameters.c src/import/pyperf.c \
-    src/import/pytest.c src/import/tool_csv.c src/import/tool_csv.h \
+    src/import/csv_number.c src/import/csv_number.h src/import/folders.c src/import/formats.h src/import/gbench.c \
+    src/import/gbench.h src/import/gbench_csv.c src/import/gbench_json.c src/import/go.c src/import/go.h \
+    src/import/go_config.c src/import/go_config.h src/import/go_json.c src/import/go_log.c src/import/go_log.h \
+    src/import/histories.c src/import/histories.h src/import/hyperfine.c src/import/import.c src/import/import.h \
+    src/import/inputs.c src/import/inputs.h src/import/jmh.c src/import/json.c src/import/json_text.c \
+    src/import/json_text.h src/import/parameters.c src/import/pyperf.c src/import/pytest.c src/import/summary_csv.c \
+    src/import/tool_csv.c src/import/tool_csv.h \
     src/probe/busy.c src/probe/busy.h src/probe/cgroup.c src/probe/cgroup.h src/probe/cores.c src/probe/cores.h \
     src/probe/descendants.c src/probe/descendants.h src/probe/energy.c src/probe/energy.h src/probe/machine.c \
     src/probe/machine.h src/probe/presence.c src/probe/presence.h src/probe/probe.c src/probe/probe.h \
@@ -57,25 +60,28 @@ libcore_a_SOURCES = \
     src/conduct/begin.c src/conduct/begin.h src/conduct/client.c src/conduct/client.h src/conduct/conductor.c \
     src/conduct/conductor.h src/conduct/job.c src/conduct/job.h src/conduct/record_clock.c src/conduct/record_clock.h \
     src/conduct/srun.c src/conduct/srun.h src/conduct/survey.c src/conduct/survey.h \
-    src/audit/analysis.c src/audit/analysis.h src/audit/counterparts.c src/audit/counterparts.h \
-    src/audit/dependence.c src/audit/dependence.h src/audit/groups.c src/audit/groups.h src/audit/pairs.c \
-    src/audit/pairs.h src/audit/query.c src/audit/query.h src/audit/remedies.c src/audit/remedies.h \
-    src/audit/sources.c src/audit/sources.h src/audit/span.c src/audit/span.h src/audit/why.c src/audit/why.h \
-    src/audit/windows.c src/audit/windows.h \
+    src/audit/analysis.c src/audit/analysis.h src/audit/block_step.c src/audit/block_step.h src/audit/dependence.c \
+    src/audit/dependence.h src/audit/groups.c src/audit/groups.h src/audit/pairs.c src/audit/pairs.h \
+    src/audit/query.c src/audit/query.h src/audit/remedies.c src/audit/remedies.h src/audit/sources.c \
+    src/audit/sources.h src/audit/span.c src/audit/span.h src/audit/why.c src/audit/why.h src/audit/windows.c \
+    src/audit/windows.h \
     src/compare/comparison.c src/compare/comparison.h src/compare/counts.c src/compare/counts.h src/compare/design.c \
-    src/compare/design.h src/compare/doubts.c src/compare/doubts.h src/compare/duet.c src/compare/duet.h \
-    src/compare/fixed.c src/compare/judging.c src/compare/judging.h src/compare/labels.c src/compare/labels.h \
+    src/compare/design.h src/compare/diff.c src/compare/diff.h src/compare/diff_judge.c src/compare/doubts.c \
+    src/compare/doubts.h src/compare/duet.c src/compare/duet.h src/compare/fixed.c src/compare/history.c \
+    src/compare/history.h src/compare/judging.c src/compare/judging.h src/compare/labels.c src/compare/labels.h \
     src/compare/pair.h src/compare/ranking.c src/compare/ranking.h src/compare/rounds.c src/compare/rounds.h \
-    src/compare/sequential.c src/compare/tally.c src/compare/tally.h src/compare/variant.c src/compare/variant.h \
+    src/compare/saved.c src/compare/saved.h src/compare/sequential.c src/compare/tally.c src/compare/tally.h \
+    src/compare/timeline.c src/compare/timeline.h src/compare/variant.c src/compare/variant.h \
     src/present/advice.c src/present/claim.c src/present/claim.h src/present/claim_compared.c \
     src/present/comparison_figures.c src/present/comparison_figures.h src/present/comparison_report.c \
     src/present/comparison_report.h src/present/comparison_tables.c src/present/comparison_tables.h \
-    src/present/cure.c src/present/cure.h src/present/figures.h src/present/figures_series.c \
-    src/present/figures_study.c src/present/headline.c src/present/live.c src/present/live.h src/present/overview.c \
-    src/present/overview.h src/present/remarks.c src/present/remarks.h src/present/report.c src/present/report.h \
-    src/present/risks.c src/present/risks.h src/present/table_coverage.c src/present/table_dependence.c \
-    src/present/table_groups.c src/present/table_rates.c src/present/table_spread.c src/present/tables.c \
-    src/present/tables.h src/present/verdicts.c src/present/verdicts.h src/present/why_report.c \
+    src/present/cure.c src/present/cure.h src/present/diff_report.c src/present/diff_report.h src/present/figures.h \
+    src/present/figures_series.c src/present/figures_study.c src/present/headline.c src/present/history_report.c \
+    src/present/history_report.h src/present/live.c src/present/live.h src/present/overview.c src/present/overview.h \
+    src/present/remarks.c src/present/remarks.h src/present/report.c src/present/report.h src/present/risks.c \
+    src/present/risks.h src/present/saved_words.c src/present/saved_words.h src/present/table_coverage.c \
+    src/present/table_dependence.c src/present/table_groups.c src/present/table_rates.c src/present/table_spread.c \
+    src/present/tables.c src/present/tables.h src/present/verdicts.c src/present/verdicts.h src/present/why_report.c \
     src/present/why_report.h src/present/why_words.c src/present/why_words.h src/present/wording.c \
     src/present/wording.h src/present/worked.c src/present/worked.h \
     src/report/csv.c src/report/document.c src/report/document.h src/report/figure.c src/report/figure.h \
@@ -86,16 +92,17 @@ bin_PROGRAMS = noisefloor
 noisefloor_SOURCES = \
     src/main.c \
     src/cli/audit.c src/cli/audit.h src/cli/claim.c src/cli/commands.c src/cli/commands.h src/cli/compare.c \
-    src/cli/console.c src/cli/dry_run.c src/cli/dry_run.h src/cli/hyperfine.c src/cli/hyperfine.h src/cli/list.c \
-    src/cli/measuring.c src/cli/measuring.h src/cli/options.c src/cli/options.h src/cli/output.c src/cli/output.h \
-    src/cli/progress.c src/cli/progress.h src/cli/reading.c src/cli/reading.h src/cli/run.c src/cli/why.c \
+    src/cli/console.c src/cli/diff.c src/cli/dry_run.c src/cli/dry_run.h src/cli/history.c src/cli/hyperfine.c \
+    src/cli/hyperfine.h src/cli/list.c src/cli/measuring.c src/cli/measuring.h src/cli/options.c src/cli/options.h \
+    src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h src/cli/reading.c src/cli/reading.h \
+    src/cli/run.c src/cli/why.c \
     ui/app.c ui/app.h ui/background.c ui/background.h ui/console.c ui/console.h ui/export.c ui/follow.c ui/follow.h \
     ui/keys.c ui/keys.h ui/layout.h ui/task.c ui/task.h ui/terminal.c ui/terminal.h ui/theme.c ui/theme.h \
-    ui/views/choices.c ui/views/choices.h ui/views/claim.c ui/views/compare.c ui/views/compare_fields.c \
-    ui/views/compare_fields.h ui/views/compare_form.c ui/views/compare_form.h ui/views/compare_picture.c \
-    ui/views/compare_picture.h ui/views/estimate.c ui/views/estimate.h ui/views/explore.c ui/views/live.c \
-    ui/views/matrix.c ui/views/matrix_rows.c ui/views/matrix_rows.h ui/views/records.c ui/views/setup.c \
-    ui/views/status.c ui/views/status.h ui/views/why.c \
+    ui/views/changes.c ui/views/changes.h ui/views/choices.c ui/views/choices.h ui/views/claim.c ui/views/compare.c \
+    ui/views/compare_fields.c ui/views/compare_fields.h ui/views/compare_form.c ui/views/compare_form.h \
+    ui/views/compare_picture.c ui/views/compare_picture.h ui/views/estimate.c ui/views/estimate.h ui/views/explore.c \
+    ui/views/live.c ui/views/matrix.c ui/views/matrix_rows.c ui/views/matrix_rows.h ui/views/records.c \
+    ui/views/setup.c ui/views/status.c ui/views/status.h ui/views/why.c \
     ui/widgets/bars.c ui/widgets/chart.c ui/widgets/chart.h ui/widgets/dialog.c ui/widgets/dialog.h ui/widgets/draw.c \
     ui/widgets/draw.h ui/widgets/names.c ui/widgets/names.h ui/widgets/rows.c ui/widgets/rows.h ui/widgets/zones.c \
     ui/widgets/zones.h
@@ -184,16 +191,16 @@ EXTRA_DIST += \
     tests/conftest.py tests/harness.py tests/planted.py tests/pytest.ini tests/servers.py tests/stepping_clock.py \
     tests/terminal.py \
     tests/bench/bench.py tests/bench/bench_audit.py tests/bench/bench_compare.py tests/bench/bench_console.py \
-    tests/bench/bench_everyday.py tests/bench/bench_harness.py tests/bench/bench_python.py \
+    tests/bench/bench_everyday.py tests/bench/bench_harness.py tests/bench/bench_python.py tests/bench/bench_saved.py \
     tests/bench/bench_scaling.py tests/bench/bench_suites.py tests/bench/bench_why.py tests/bench/common.py \
     tests/bench/estimate.py \
     tests/cli/test_audit.py tests/cli/test_claim.py tests/cli/test_commands.py tests/cli/test_compare.py \
-    tests/cli/test_duet.py tests/cli/test_energy.py tests/cli/test_everyday.py tests/cli/test_import.py \
-    tests/cli/test_lost_samples.py tests/cli/test_machines.py tests/cli/test_manual.py tests/cli/test_markdown.py \
-    tests/cli/test_presets.py tests/cli/test_python.py tests/cli/test_python_worker.py \
-    tests/cli/test_record_format.py tests/cli/test_records.py tests/cli/test_remote.py tests/cli/test_run.py \
-    tests/cli/test_software.py tests/cli/test_suites.py tests/cli/test_sweeps.py tests/cli/test_verdicts.py \
-    tests/cli/test_what_is_timed.py tests/cli/test_why.py \
+    tests/cli/test_diff.py tests/cli/test_duet.py tests/cli/test_energy.py tests/cli/test_everyday.py \
+    tests/cli/test_history.py tests/cli/test_import.py tests/cli/test_lost_samples.py tests/cli/test_machines.py \
+    tests/cli/test_manual.py tests/cli/test_markdown.py tests/cli/test_presets.py tests/cli/test_python.py \
+    tests/cli/test_python_worker.py tests/cli/test_record_format.py tests/cli/test_records.py \
+    tests/cli/test_remote.py tests/cli/test_run.py tests/cli/test_software.py tests/cli/test_suites.py \
+    tests/cli/test_sweeps.py tests/cli/test_verdicts.py tests/cli/test_what_is_timed.py tests/cli/test_why.py \
     tests/fixtures/README tests/fixtures/archives.csv tests/fixtures/awkward.csv tests/fixtures/coarse-clock.csv \
     tests/fixtures/order-effect.csv tests/fixtures/quiet-machine.csv tests/fixtures/trace-bursty.csv \
     tests/fixtures/two-variants.csv \
@@ -234,10 +241,10 @@ if HAVE_CHECK
 check_PROGRAMS = unit-tests
 endif
 unit_tests_SOURCES = \
-    tests/unit/main.c tests/unit/suites.h tests/unit/test_energy.c tests/unit/test_exceedance.c \
-    tests/unit/test_gate.c tests/unit/test_import.c tests/unit/test_kernels.c tests/unit/test_layout.c \
-    tests/unit/test_paired.c tests/unit/test_plan.c tests/unit/test_reply.c tests/unit/test_spread.c \
-    tests/unit/test_summary.c tests/unit/test_text.c
+    tests/unit/main.c tests/unit/suites.h tests/unit/test_apart.c tests/unit/test_energy.c \
+    tests/unit/test_exceedance.c tests/unit/test_gate.c tests/unit/test_import.c tests/unit/test_kernels.c \
+    tests/unit/test_layout.c tests/unit/test_paired.c tests/unit/test_plan.c tests/unit/test_reply.c \
+    tests/unit/test_spread.c tests/unit/test_summary.c tests/unit/test_text.c
 unit_tests_LDADD = libcore.a libkernels.a $(BLAS_LIBS) $(CORE_LIBS) $(CHECK_LIBS)
 
 check-local: $(check_PROGRAMS)

@@ -1,5 +1,6 @@
 #include "app.h"
 
+#include "audit/block_step.h"
 #include "base/each.h"
 #include "base/text.h"
 #include "follow.h"
@@ -9,8 +10,8 @@
 
 App app;
 
-const View *const views[TAB_COUNT] = {&setup_view,   &live_view,    &matrix_view,  &claim_view,
-                                      &explore_view, &compare_view, &records_view, &why_view};
+const View *const views[TAB_COUNT] = {&setup_view,   &live_view,    &matrix_view, &claim_view,  &explore_view,
+                                      &compare_view, &records_view, &why_view,    &changes_view};
 
 void app_go(Tab tab)
 {
@@ -52,6 +53,19 @@ static void declare_thresholds(const Record *record)
     app.slider = SLIDERS / 2;
 }
 
+/* Two files, or results that differ in their software or hold a step, make a poor audit. */
+static gboolean tells_of_changes(const Inputs *inputs)
+{
+    const Series *first = inputs->study->series->pdata[0];
+    if (inputs->record || inputs->study->name || first->variant)
+        return FALSE;
+    FOR_EACH (Series, series, inputs->study->series)
+        if (series->namesakes > 0)
+            return TRUE;
+    return g_strv_length(inputs->paths) == 2 ||
+           block_step_find(inputs->study->series, METRIC_AUTO, PHASE_CONFIGURED).series;
+}
+
 void app_open(Inputs *inputs)
 {
     tasks_finish(FALSE);
@@ -70,6 +84,11 @@ void app_open(Inputs *inputs)
         return;
     if (record && record->plan->energy.on)
         app.lens.metric = METRIC_ENERGY;
+    if (tells_of_changes(inputs)) {
+        text_take(&app.message, NULL);
+        app_go(TAB_CHANGES);
+        return;
+    }
     Tab usual = follow_running() ? TAB_LIVE : TAB_MATRIX;
     app_go(record ? tab_of_result(record->plan, usual) : usual);
     g_autoptr(GString) notes = g_string_new(NULL);
@@ -84,6 +103,7 @@ void app_open(Inputs *inputs)
 
 typedef struct {
     GStrv paths;
+    gboolean for_changes;
     Inputs *inputs;
     GError *error;
 } Loading;
@@ -91,7 +111,8 @@ typedef struct {
 static void load(void *data)
 {
     Loading *loading = data;
-    loading->inputs = inputs_open((const char *const *)loading->paths, NULL, &loading->error);
+    ImportOptions options = {.aggregates = g_file_test(loading->paths[0], G_FILE_TEST_IS_DIR)};
+    loading->inputs = inputs_open((const char *const *)loading->paths, &options, &loading->error);
 }
 
 static void loaded(void *data)
@@ -101,14 +122,29 @@ static void loaded(void *data)
         app_open(loading->inputs);
     else
         app_complain("%s", loading->error->message);
+    if (loading->inputs && loading->for_changes) {
+        text_take(&app.message, NULL);
+        app_go(TAB_CHANGES);
+    }
     g_clear_error(&loading->error);
     g_strfreev(loading->paths);
 }
 
-void app_load(const char *const *paths)
+static void start_loading(const char *const *paths, gboolean for_changes)
 {
     app_say("Opening %s%s", paths[0], paths[1] ? " and the others…" : "…");
-    task_start(load, loaded, g_memdup2(&(Loading){g_strdupv((char **)paths), NULL, NULL}, sizeof(Loading)), FALSE);
+    task_start(load, loaded, g_memdup2(&(Loading){g_strdupv((char **)paths), for_changes, NULL, NULL}, sizeof(Loading)),
+               FALSE);
+}
+
+void app_load(const char *const *paths)
+{
+    start_loading(paths, FALSE);
+}
+
+void app_load_changes(const char *const *paths)
+{
+    start_loading(paths, TRUE);
 }
 
 Question app_question(void)

@@ -34,7 +34,8 @@ typedef struct {
     const char *glossary; /* lines of a term, a tab character, and plain words */
 } View;
 
-extern const View setup_view, live_view, matrix_view, claim_view, explore_view, compare_view, records_view, why_view;
+extern const View setup_view, live_view, matrix_view, claim_view, explore_view, compare_view, records_view, why_view,
+    changes_view;
 extern const View *const views[TAB_COUNT];
 
 void app_go(Tab tab);
@@ -44,6 +45,9 @@ void app_open(Inputs *inputs);
 
 /* Opens PATHS in the background. */
 void app_load(const char *const *paths);
+
+/* The same, and then goes to the Diff tab. */
+void app_load_changes(const char *const *paths);
 
 void app_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void app_complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

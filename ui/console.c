@@ -18,10 +18,12 @@ enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 10, MOST_KEYS_A_FRAME = 64, MOST_MESSAGE
 
 static void draw_tabs(Rect bar)
 {
-    Rect hint = cut_right(&bar, 7);
-    zones_add(draw_run(&hint, STYLE_FAINT, "? help"), (Command){ACTION_HELP, 0, 0});
-    gboolean named = bar.width >= 70;
-    gboolean roomy = bar.width >= 76; /* for the brackets' places, so that no tab moves */
+    enum { NAMED = 80, WITH_HINT = 86, ROOMY = 94 };
+    gboolean named = bar.width >= NAMED;
+    gboolean roomy = bar.width >= ROOMY; /* for the brackets' places, so that no tab moves */
+    const char *help = named && bar.width < WITH_HINT ? "?" : "? help";
+    Rect hint = cut_right(&bar, (int)strlen(help) + (help[1] != '\0'));
+    zones_add(draw_run(&hint, STYLE_FAINT, "%s", help), (Command){ACTION_HELP, 0, 0});
     cut_left(&bar, !roomy && app.tab != 0);
     for (int tab = 0; tab < TAB_COUNT; tab++) {
         gboolean current = tab == (int)app.tab;
@@ -86,7 +88,8 @@ static void act_on_run(Action action)
 
 static void act_on_inputs(Command command)
 {
-    switch (app.inputs ? command.action : ACTION_NONE) {
+    gboolean needs_none = command.action == ACTION_EXPORT && app.tab == TAB_CHANGES;
+    switch (app.inputs || needs_none ? command.action : ACTION_NONE) {
     case ACTION_RULE: app_turn_rule(command.value); break;
     case ACTION_PHASE: app_turn_phase(command.value); break;
     case ACTION_METRIC: app_turn_metric(command.value); break;

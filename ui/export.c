@@ -7,11 +7,13 @@
 #include "present/comparison_report.h"
 #include "present/report.h"
 #include "present/why_report.h"
+#include "views/changes.h"
 
 typedef struct {
     const Inputs *inputs;
     Query *query;      /* for an audit */
-    const Series *why; /* for the Why tab; and with neither, it is a comparison */
+    const Series *why; /* for the Why tab; and with none of these, it is a comparison */
+    gboolean changes;  /* for the Diff tab */
     char *path;
     GError *error;
 } Export;
@@ -42,6 +44,8 @@ static Document *comparison_document(const Export *export)
 
 static Document *document_of(const Export *export)
 {
+    if (export->changes)
+        return changes_report(export->inputs);
     if (!export->why)
         return export->query ? audit_document(export) : comparison_document(export);
     g_autoptr(Why) why = why_new(export->why, export->inputs->record);
@@ -88,8 +92,9 @@ static void report_written(void *data)
 
 void app_export(void)
 {
-    Export export = {app.inputs, .why = app.tab == TAB_WHY ? app.selected : NULL};
-    if (!export.why && (app.tab != TAB_COMPARE || !app_record() || !plan_compares(app_record()->plan))) {
+    Export export = {app.inputs, .why = app.tab == TAB_WHY ? app.selected : NULL, .changes = app.tab == TAB_CHANGES};
+    if (!export.why && !export.changes &&
+        (app.tab != TAB_COMPARE || !app_record() || !plan_compares(app_record()->plan))) {
         Query *query = export.query = query_new(app.inputs->study, NULL);
         query->metrics[0] = app.lens.metric;
         query->rules[0] = app.lens.rule;

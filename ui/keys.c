@@ -84,6 +84,7 @@ static const Binding bindings[] = {
 
     {ON(RECORDS), ENTER, ACTION_ENTER, 0, "Enter", "open", "open this record, or all that are marked together"},
     {ON(RECORDS), {' '}, ACTION_TOGGLE, 0, "Space", "mark", "mark a record, to open several together"},
+    {ON(RECORDS), {'d'}, ACTION_COMPARE, 0, "d", "diff", "show what changed between the marked records"},
     {ON(RECORDS), {'r'}, ACTION_RESUME, 0, "r", "resume", "measure what this record lacks"},
     {ON(RECORDS), {'o'}, ACTION_TYPE, 0, "o", "open a path", "open a record, a CSV file or another tool's results"},
 
@@ -92,10 +93,12 @@ static const Binding bindings[] = {
     {ON(WHY), LEFT_RIGHT, ACTION_SIDEWAYS, 1, "←→", "difference", "choose a difference, to see which way resolves it and how soon"},
     {ON(WHY), {'w'}, ACTION_SAVE, 0, "w", "keep", "keep the remedies that help as a context"},
     {ON(WHY), {'n', 'N'}, ACTION_NEXT_SERIES, 1, "n", NULL, "take the next row of the matrix"},
-    {LENSES | ON(COMPARE) | ON(WHY), {'e'}, ACTION_EXPORT, 0, "e", "export", "write an HTML report of all that is open into the current folder"},
+
+    {ON(CHANGES), UP_DOWN, ACTION_VERTICAL, 1, "↑↓", "benchmark", "choose the benchmark that the chart is about"},
+    {LENSES | ON(COMPARE) | ON(WHY) | ON(CHANGES), {'e'}, ACTION_EXPORT, 0, "e", "export", "write an HTML report of all that is open into the current folder"},
 
     {EVERYWHERE, {'x'}, ACTION_EXPLAIN, 0, "x", NULL, "explain the numbers on this screen"},
-    {EVERYWHERE, {0}, ACTION_TAB, 0, "1-8", NULL, "go to a tab"},
+    {EVERYWHERE, {0}, ACTION_TAB, 0, "1-9", NULL, "go to a tab"},
     {EVERYWHERE, {']', '['}, ACTION_TURN_TAB, 1, "[ ]", NULL, "go to the tab before, or the next"},
     {EVERYWHERE, UP_DOWN, ACTION_VERTICAL, 1, "↑↓ k j", NULL, "move; so do the wheel, PgUp, PgDn, Home and End"},
     {EVERYWHERE, {KEY_NPAGE, KEY_PPAGE}, ACTION_PAGE, 1, NULL, NULL, NULL},

@@ -12,6 +12,7 @@ typedef enum {
     TAB_COMPARE,
     TAB_RECORDS,
     TAB_WHY,
+    TAB_CHANGES,
     TAB_COUNT
 } Tab;
 

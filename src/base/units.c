@@ -193,3 +193,12 @@ gboolean parse_percent(const char *text, double *share)
     *share /= 100;
     return rest && (!*rest || strcmp(rest, "%") == 0);
 }
+
+double parse_date(const char *text)
+{
+    g_autofree char *whole =
+        g_strconcat(text ? text : "", text && strlen(text) == strlen("2000-01-01") ? "T00:00:00" : "", NULL);
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(whole, utc);
+    return date ? (double)g_date_time_to_unix(date) + g_date_time_get_microsecond(date) / 1e6 : NAN;
+}

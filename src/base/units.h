@@ -54,5 +54,8 @@ gboolean parse_number(const char *text, double *number);
 /* "50ms", "2h", "1h30m"; a bare number is seconds. */
 gboolean parse_seconds(const char *text, double *seconds);
 
+/* Unix time of an ISO 8601 date, with or without a time; one without a zone is taken for UTC. NaN for other text. */
+double parse_date(const char *text);
+
 /* "8%" or "8", as 0.08. */
 gboolean parse_percent(const char *text, double *share);

@@ -1,30 +1,14 @@
-#include <glob.h>
-
-#include "audit/counterparts.h"
+#include "present/claim.h"
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/reading.h"
+#include "model/counterparts.h"
 #include "model/merge.h"
-#include "present/claim.h"
 
-/* A file, a pattern, or several of either with commas between. */
-static gboolean add_files(GPtrArray *files, const char *text)
-{
-    g_auto(GStrv) patterns = g_strsplit(text, ",", g_file_test(text, G_FILE_TEST_EXISTS) ? 1 : -1);
-    guint before = files->len;
-    for (char **pattern = patterns; *pattern; pattern++) {
-        glob_t found = {0};
-        if (g_file_test(*pattern, G_FILE_TEST_EXISTS) || glob(*pattern, GLOB_TILDE, NULL, &found) != 0)
-            g_ptr_array_add(files, g_strdup(*pattern));
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            g_ptr_array_add(files, g_strdup(found.gl_pathv[i]));
-        globfree(&found);
-    }
-    return files->len > before && g_file_test(files->pdata[before], G_FILE_TEST_EXISTS);
-}
+enum { MOST_WITHOUT_A_TABLE = 2 };
 
 /* FALSE if the sides are not files, but name series of the operands. */
 static gboolean files_of_sides(const Arguments *arguments, GPtrArray *files[2])
@@ -32,21 +16,15 @@ static gboolean files_of_sides(const Arguments *arguments, GPtrArray *files[2])
     gboolean exist = TRUE;
     for (int side = 0; side < 2; side++)
         FOR_EACH (char, word, arguments->sides[side].words)
-            exist = add_files(files[side], word) && exist;
+            exist = reading_add_files(files[side], word) && exist;
     return arguments->loose_operands == 0 && (exist || arguments->operands->len == 0);
 }
 
-/* A side that holds some of the other's samples is drawn towards it. Two that hold just the same are merely equal. */
-static gboolean check_apart(const Series *baseline, const Series *candidate, GError **error)
+static void point_to_diff(const Inputs *before, const Inputs *after)
 {
-    guint shared = series_shared_samples(baseline, candidate);
-    if (shared &&
-        (shared != series_shared_samples(baseline, baseline) || shared != series_shared_samples(candidate, candidate)))
-        return fail_input(error, "%s of '%s' are in both the baseline and the candidate; give each file to one side",
-                          format_counted(shared, "sample").s, baseline->id.scenario);
-    if (shared)
-        output_remark("The baseline and the candidate hold the very same samples of '%s'.", baseline->id.scenario);
-    return TRUE;
+    gboolean is_plain = !before->paths[1] && !after->paths[1];
+    output_remark("For one table of what changed, use: noisefloor diff %s%s %s%s", is_plain ? "" : "--baseline ",
+                  before->words, is_plain ? "" : "--candidate ", after->words);
 }
 
 static gboolean claim_between_files(Claims *claims, const Arguments *arguments, GPtrArray *files[2], GError **error)
@@ -57,14 +35,19 @@ static gboolean claim_between_files(Claims *claims, const Arguments *arguments, 
     g_autoptr(Query) candidates = baselines ? reading_query(arguments, after, error) : NULL;
     if (!candidates)
         return FALSE;
+    if (baselines->series->len > MOST_WITHOUT_A_TABLE)
+        point_to_diff(before, after);
     g_autoptr(GHashTable) counterparts = counterparts_find(baselines->series, candidates->series);
     g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
     FOR_EACH (Series, series, baselines->series) {
         const Series *other = g_hash_table_lookup(counterparts, series);
         g_autoptr(GError) failure = NULL;
         g_hash_table_add(matched, (void *)other);
-        if (other && !check_apart(series, other, error))
+        gboolean same = FALSE;
+        if (other && !series_check_apart(series, other, &same, error))
             return FALSE;
+        if (same)
+            output_remark("The baseline and the candidate hold the very same samples of '%s'.", series->id.scenario);
         if (!other)
             output_remark("'%s' has no counterpart in the candidate.", series->id.scenario);
         else if (!claims_add_observed(claims, (const Study *[]){before->study, after->study},

@@ -25,6 +25,9 @@ static const Command commands[] = {
     {"claim", "INPUT...", "word a claim, ready to paste", FOR_CLAIM, command_claim},
     {"compare", "A B [C...]", "tell whether B is faster than A, by running them in pairs", FOR_COMPARE,
      command_compare},
+    {"diff", "OLD NEW", "tell what changed between two saved results", FOR_DIFF, command_diff},
+    {"history", "[INPUT...]", "find the steps in many saved results, or in your own runs", FOR_HISTORY,
+     command_history},
 };
 
 static int print_help(const Command *command, GError **error)

@@ -14,3 +14,5 @@ int command_audit(const Arguments *arguments, GError **error);
 int command_claim(const Arguments *arguments, GError **error);
 int command_why(const Arguments *arguments, GError **error);
 int command_compare(const Arguments *arguments, GError **error);
+int command_diff(const Arguments *arguments, GError **error);
+int command_history(const Arguments *arguments, GError **error);

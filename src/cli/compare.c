@@ -9,7 +9,7 @@
 
 static const char APART[] =
     "results that were recorded apart never give a paired verdict; for what they do support, use: "
-    "noisefloor claim --baseline OLD --candidate NEW";
+    "noisefloor diff OLD NEW";
 
 static gboolean asks_other_design(const CompareSettings *asked, const CompareSettings *recorded)
 {

@@ -14,7 +14,9 @@ int command_console(const Arguments *arguments, GError **error)
 
 static int open_on(const Arguments *arguments, const char *const *paths, ConsoleStart start, GError **error)
 {
-    Inputs *inputs = inputs_open(paths, &arguments->import, error);
+    ImportOptions options = arguments->import;
+    options.aggregates = paths[1] || g_file_test(paths[0], G_FILE_TEST_IS_DIR); /* for the Diff tab */
+    Inputs *inputs = inputs_open(paths, &options, error);
     return !inputs || !console_run(inputs, start, error);
 }
 

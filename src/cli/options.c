@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "cli/hyperfine.h"
 
-enum { ASKS = FOR_AUDIT | FOR_CLAIM, READS = ASKS | FOR_VIEW };
+enum { ASKS = FOR_AUDIT | FOR_CLAIM, LOOKS_BACK = FOR_DIFF | FOR_HISTORY, READS = ASKS | FOR_VIEW | LOOKS_BACK };
 enum { HELP_INDENT = 26, HELP_WIDTH = 80 };
 
 #define AT(member) .offset = offsetof(Arguments, member)
@@ -29,6 +29,13 @@ static const Option command_options[] = {
     {"scenario", "NAME", FOR_WHY, TO_TEXT, AT(query.scenario), .help = "the scenario to measure, or to look at in an INPUT (its noisiest)"},
     {"baseline", "X", FOR_CLAIM, TO_SIDE, AT(sides[0]), .help = "files, or a scenario, context or condition of the inputs"},
     {"candidate", "Y", FOR_CLAIM, TO_SIDE, AT(sides[1]), .help = "the same, for what is compared with it"},
+    {"baseline", "OLD...", FOR_DIFF, TO_SIDE, AT(sides[0]), .help = "several files, folders or records in place of OLD"},
+    {"candidate", "NEW...", FOR_DIFF, TO_SIDE, AT(sides[1]), .help = "and in place of NEW"},
+    {"margin", "PERCENT", LOOKS_BACK, TO_TEXT, AT(margin), .help = "the least change that matters (1%)"},
+    {"require", "not-slower", LOOKS_BACK, TO_TEXT, AT(require), .help = "exit with 3 for a regression, and 4 if one is only suspect"},
+    {"metric", "NAME", LOOKS_BACK, TO_TEXT, AT(query.metric), .help = "only this one: wall, cpu, memory, allocations, allocated, bandwidth or throughput"},
+    {"as-given", NULL, FOR_HISTORY, TO_FLAG, AT(as_given), .help = "keep the inputs in the order given, whatever their dates"},
+    {"verbose", NULL, LOOKS_BACK, TO_FLAG, AT(verbose), .help = "list every benchmark"},
     {"context", "A,B", ASKS, TO_LIST, AT(query.context), .help = "only these contexts"},
     {"condition", "A,B", ASKS, TO_LIST, AT(query.condition), .help = "only these conditions"},
     {"scenario", "A,B", ASKS, TO_LIST, AT(query.scenario), .help = "only these scenarios"},
@@ -46,8 +53,8 @@ static const Option command_options[] = {
     {"by", "COLUMNS", READS | FOR_COMPARE, TO_TEXT, AT(import.by), .help = "its columns that say what was measured"},
     {"unit", "ns|us|ms|s", READS, TO_TEXT, AT(import.unit), .help = "the unit of its times, if its header has none"},
     {"decimal", "MARK", READS | FOR_COMPARE, TO_TEXT, AT(import.decimal), .help = "its decimal mark, if its numbers leave that open"},
-    {"format", "FORMAT", MEASURES | ASKS | FOR_LIST | FOR_WHY, TO_FORMAT, .help = "text, csv, json, markdown or html"},
-    {"export", "FILE", MEASURES | ASKS | FOR_WHY, TO_EXPORT, .help = "also write the result there, in the format of its ending; may be repeated"},
+    {"format", "FORMAT", MEASURES | ASKS | LOOKS_BACK | FOR_LIST | FOR_WHY, TO_FORMAT, .help = "text, csv, json, markdown or html"},
+    {"export", "FILE", MEASURES | ASKS | LOOKS_BACK | FOR_WHY, TO_EXPORT, .help = "also write the result there, in the format of its ending; may be repeated"},
     {"verbose", NULL, FOR_COMPARE, TO_FLAG, AT(verbose), .help = "add the totals, position, drift, and what the verdict covers"},
     {"help", NULL, ~0U, TO_FLAG, AT(help), .help = "show this help", .letter = 'h'},
     {0},
@@ -245,6 +252,7 @@ Arguments *arguments_parse(unsigned command, char **argv, GError **error)
                              .from.words = words_new(),
                              .sides = {{.words = words_new()}, {.words = words_new()}},
                              .operands = words_new(),
+                             .import.aggregates = (command & LOOKS_BACK) != 0,
                              .sinks = sinks_new(),
                              .line = join_words(argv)};
     g_autoptr(GPtrArray) options = options_of(command);

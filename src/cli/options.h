@@ -20,8 +20,8 @@ typedef struct {
     QueryText query;
     GPtrArray *sinks; /* of Sink: standard output, and then each --export */
     FileOption from, sides[2];
-    char *resume, *table, *difference, *context, *interpreter, *save_context;
-    gboolean yes, dry_run, quiet, verbose, help;
+    char *resume, *table, *difference, *context, *interpreter, *save_context, *margin, *require;
+    gboolean yes, dry_run, quiet, verbose, as_given, help;
     GPtrArray *operands;  /* NULL-terminated */
     guint loose_operands; /* that follow no FileOption */
     char *line;           /* all of it, as a shell would need it */

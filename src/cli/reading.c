@@ -1,5 +1,7 @@
 #include "cli/reading.h"
 
+#include <glob.h>
+
 #include "base/each.h"
 #include "base/error.h"
 #include "cli/output.h"
@@ -47,4 +49,37 @@ gboolean reading_difference(const Arguments *arguments, double *difference, GErr
     *difference = NAN;
     return !text || (parse_percent(text, difference) && *difference > 0 && *difference <= 2) ||
            fail_input(error, "--difference takes a percentage above 0 and up to 200, not '%s'", text);
+}
+
+gboolean reading_add_files(GPtrArray *files, const char *text)
+{
+    g_auto(GStrv) patterns = g_strsplit(text, ",", g_file_test(text, G_FILE_TEST_EXISTS) ? 1 : -1);
+    guint before = files->len;
+    for (char **pattern = patterns; *pattern; pattern++) {
+        glob_t found = {0};
+        if (g_file_test(*pattern, G_FILE_TEST_EXISTS) || glob(*pattern, GLOB_TILDE, NULL, &found) != 0)
+            g_ptr_array_add(files, g_strdup(*pattern));
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            g_ptr_array_add(files, g_strdup(found.gl_pathv[i]));
+        globfree(&found);
+    }
+    return files->len > before && g_file_test(files->pdata[before], G_FILE_TEST_EXISTS);
+}
+
+gboolean reading_saved_rule(const Arguments *arguments, SavedRule *rule, GError **error)
+{
+    *rule = SAVED_RULE_DEFAULT;
+    rule->required = arguments->require != NULL;
+    if (rule->required && !text_same_name(arguments->require, "not-slower"))
+        return fail_input(error, "results that were recorded apart can only be required to be not-slower; `noisefloor "
+                                 "compare` can prove more");
+    if (rule->required && !arguments->margin)
+        return fail_input(error, "--require needs an explicit margin, such as --margin 2%%");
+    if (arguments->margin &&
+        !(parse_percent(arguments->margin, &rule->margin) && rule->margin >= 0 && rule->margin < 1))
+        return fail_input(error, "--margin takes a percentage under 100, not '%s'", arguments->margin);
+    if (arguments->query.metric)
+        rule->metric = metric_find(text_same_name(arguments->query.metric, "time") ? "wall" : arguments->query.metric,
+                                   FALSE, error);
+    return !arguments->query.metric || rule->metric != METRIC_AUTO;
 }

@@ -3,6 +3,7 @@
 
 #include "audit/query.h"
 #include "cli/options.h"
+#include "compare/saved.h"
 #include "import/inputs.h"
 
 /* Opens PATHS, and tells their notes on standard error. */
@@ -12,3 +13,9 @@ Query *reading_query(const Arguments *arguments, const Inputs *inputs, GError **
 
 /* --difference as a share, or NaN if it was not given. */
 gboolean reading_difference(const Arguments *arguments, double *difference, GError **error);
+
+/* Adds a file, a pattern, or several of either with commas between. FALSE if the first is not there. */
+gboolean reading_add_files(GPtrArray *files, const char *text);
+
+/* What `diff` or `history` is asked. */
+gboolean reading_saved_rule(const Arguments *arguments, SavedRule *rule, GError **error);

@@ -71,8 +71,9 @@ static void check_runs(Comparison *comparison, const CompareSettings *settings, 
     FOR_EACH (Block, block, blocks) {
         gboolean ended = block->outcome != OUTCOME_STARTED && block->outcome != OUTCOME_INTERRUPTED;
         if (ended && (block->outcome != OUTCOME_COMPLETE || block_is_read(block)))
-            make_void(comparison, rounds, run_void_reason(settings, series->id.scenario,
-                                                  run_of(settings, block, series->warmup, series->work)));
+            make_void(
+                comparison, rounds,
+                run_void_reason(settings, series->id.scenario, run_of(settings, block, series->warmup, series->work)));
     }
 }
 
@@ -259,11 +260,10 @@ static gboolean has_failed(const Comparison *comparison, const Pair *pair)
 
 int comparison_status(const Comparison *comparison)
 {
-    static const int by_proof[] = {[PROOF_PROVED] = 0, [PROOF_REFUTED] = 3, [PROOF_UNDECIDED] = 4};
     if (comparison->state != EVENT_FINISHED)
         return ERROR_RUN;
     FOR_EACH (Pair, pair, comparison->pairs)
         if (has_failed(comparison, pair))
             return ERROR_RUN;
-    return comparison->rule.requirement == REQUIRE_NOTHING ? 0 : by_proof[comparison_proof(comparison)];
+    return comparison->rule.requirement == REQUIRE_NOTHING ? 0 : proof_status(comparison_proof(comparison));
 }

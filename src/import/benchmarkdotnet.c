@@ -101,7 +101,8 @@ static gboolean read_benchmark(Reader *reader, json_object *benchmark, GError **
 {
     g_autofree char *name = name_of(benchmark);
     json_object *measurements = json_member(benchmark, "Measurements");
-    if (json_length(measurements) == 0 && json_member(benchmark, "Statistics"))
+    json_object *statistics = json_length(measurements) == 0 ? json_member(benchmark, "Statistics") : NULL;
+    if (statistics && !reader->import->options->aggregates)
         return fail_input(
             error, "'%.80s' has only aggregates, and an audit needs the raw samples; run with --exporters fulljson",
             name);
@@ -109,6 +110,9 @@ static gboolean read_benchmark(Reader *reader, json_object *benchmark, GError **
     const char *parameters = json_string(benchmark, "Parameters");
     g_autofree char *distinct = import_distinct_name(reader->import, name, parameters);
     Series *series = import_series(reader->import, (Identity){.scenario = distinct, .definition = parameters}, error);
+    if (series && statistics)
+        return json_add_aggregate(import_next_block(series, COLUMN_BIT(COLUMN_WALL)), statistics,
+                                  NAMES("Median", "Mean"), 1, name, error);
     return series && read_launches(reader, series, measurements, error);
 }
 

@@ -193,6 +193,9 @@ static gboolean fail_without_header(const Search *search, GError **error)
         Heading heading = read_heading(*cell);
         if (heading.is_rate)
             return fail_on_rate(*cell, error) || fail_located(error, import->path, search->first_line);
+        if (is_aggregate(&heading) && import->options->aggregates)
+            return fail_at(error, import->path, search->first_line, "name its column of times with --value; found: %s",
+                           found);
         if (is_aggregate(&heading))
             return fail_at(error, import->path, search->first_line,
                            "it has only aggregates (%s), and an audit needs a row for each run; hyperfine, for one, "

@@ -46,6 +46,9 @@ Block *import_next_block(Series *series, ColumnSet columns);
 /* The same for the series called SCENARIO; NULL past the limit of series. */
 Block *import_block(Import *import, const char *scenario, ColumnSet columns, GError **error);
 
+/* Gives a BLOCK the TIME that stands for its samples. FALSE if it is NULL. */
+gboolean import_aggregate(Block *block, double time);
+
 /* Counts a run of SCENARIO that gave no time. STATUS is failed or invalid; REASON may be NULL. */
 void import_no_time(Import *import, Block *block, Status status, const char *scenario, const char *reason);
 
@@ -67,11 +70,19 @@ typedef struct {
 extern const JsonFormat benchmarkdotnet_format, criterion_format, gbench_format, hyperfine_format, jmh_format,
     pyperf_format, pytest_format;
 
+/* For JMH's JSON and CSV alike. A VALUE in that UNIT becomes a block. */
+char *jmh_name(const char *benchmark, Software *parameters, const char *mode);
+gboolean jmh_add_score(Import *import, Identity id, const char *unit, double value, GError **error);
+
 /* Reads a finite number that is not negative, or fails naming sample INDEX of SCENARIO. */
 gboolean json_sample(json_object *value, const char *scenario, size_t index, double *sample, GError **error);
 
 /* Adds each number of ARRAY, times SCALE, to a block that has one column. */
 gboolean json_add_samples(Block *block, json_object *array, double scale, const char *scenario, GError **error);
+
+/* Adds the first of the KEYS that STATISTICS has, times SCALE, to such a block. */
+gboolean json_add_aggregate(Block *block, json_object *statistics, const char *const *keys, double scale,
+                            const char *scenario, GError **error);
 
 /* Sets those of the NULL-terminated KEYS that OBJECT has. */
 void json_add_software(Software *software, json_object *object, const char *const *keys);

@@ -12,7 +12,8 @@ typedef struct {
     char *name;
     int family, instance, repetition;
     gboolean summarised; /* its aggregates have come, so a later row of its name is another benchmark's */
-    Block *block;        /* NULL once it has turned out to be an aggregate */
+    Work work;
+    Block *block; /* NULL once it has turned out to be an aggregate */
 } Benchmark;
 
 struct Gbench {
@@ -60,6 +61,21 @@ static void take_back(Gbench *gbench, const char *stem, const char *ending)
         g_clear_pointer(&benchmark->block, block_free);
 }
 
+/* Its median, or else its mean, comes to stand for the benchmark. FALSE if it has neither. */
+static gboolean keep_aggregate(Gbench *gbench, const char *stem)
+{
+    for (const char *const *ending = NAMES("_median", "_mean"); *ending; ending++) {
+        g_autofree char *name = g_strconcat(stem, *ending, NULL);
+        Benchmark *benchmark = g_hash_table_lookup(gbench->by_name, name);
+        if (!benchmark)
+            continue;
+        g_hash_table_remove(gbench->by_name, name);
+        text_take(&benchmark->name, g_strdup(stem));
+        return TRUE;
+    }
+    return FALSE;
+}
+
 /* Old files and CSV mark an aggregate only by the end of its name, and a benchmark may well be called BM_mean. Such
  * a row is a benchmark unless it follows its stem's repetitions, or until a _stddev follows it. */
 static gboolean take_unmarked_aggregate(Gbench *gbench, const GbenchRow *row)
@@ -78,9 +94,10 @@ static gboolean take_unmarked_aggregate(Gbench *gbench, const GbenchRow *row)
         }
     }
     if (g_str_equal(ending, "_stddev")) {
+        if (!gbench->import->options->aggregates || !keep_aggregate(gbench, stem))
+            left_out_add(&gbench->unsampled, "'%.80s'", stem);
         take_back(gbench, stem, "_mean");
         take_back(gbench, stem, "_median");
-        left_out_add(&gbench->unsampled, "'%.80s'", stem);
     }
     return g_strv_contains((const char *const[]){"_stddev", "_cv", "_BigO", "_RMS", NULL}, ending);
 }
@@ -91,6 +108,9 @@ static gboolean take_aggregate(Gbench *gbench, const GbenchRow *row)
         return take_unmarked_aggregate(gbench, row);
     if (!g_str_equal(row->run_type, "aggregate"))
         return FALSE;
+    gboolean is_central = g_str_has_suffix(row->name, "_mean") || g_str_has_suffix(row->name, "_median");
+    if (gbench->import->options->aggregates)
+        return take_unmarked_aggregate(gbench, row) || !is_central;
     if (!g_str_has_suffix(row->name, "_mean"))
         return TRUE;
     g_autofree char *stem = g_strndup(row->name, strlen(row->name) - strlen("_mean"));
@@ -145,6 +165,7 @@ Block *gbench_take_row(Gbench *gbench, const GbenchRow *row)
     if (!benchmark || !benchmark->block)
         benchmark = add_benchmark(gbench, row);
     benchmark->repetition = row->repetition;
+    benchmark->work = row->work;
     gbench->latest = benchmark;
     if (row->status == STATUS_ACCEPTED)
         return benchmark->block;
@@ -173,6 +194,7 @@ gboolean gbench_end_process(Gbench *gbench, GError **error)
         Series *series = import_series(gbench->import, (Identity){.scenario = name}, error);
         if (!series)
             return FALSE;
+        series->reported_work = benchmark->work;
         import_add_block(series, g_steal_pointer(&benchmark->block));
     }
     g_hash_table_remove_all(gbench->import->uses);

@@ -12,6 +12,7 @@ typedef struct {
     Status status;
     const char *message; /* why it has no time */
     gboolean counts_allocations;
+    Work work; /* of one iteration */
 } GbenchRow;
 
 typedef struct Gbench Gbench;

@@ -1,4 +1,6 @@
 /* Google Benchmark's JSON. */
+#include <string.h>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -16,6 +18,19 @@ static int index_in(json_object *object, const char *key)
     return index ? json_object_get_int(index) : -1;
 }
 
+/* Its rates are by CPU time, unless its name says otherwise. */
+static Work work_of(json_object *row, const char *name)
+{
+    const char *clock = strstr(name, "/real_time") || strstr(name, "/manual_time") ? "real_time" : "cpu_time";
+    json_object *bytes = json_member(row, "bytes_per_second");
+    json_object *items = json_member(row, "items_per_second");
+    if (!bytes && !items)
+        return (Work){0};
+    double seconds = json_object_get_double(json_member(row, clock)) *
+                     time_unit_ns(text_or(json_string(row, "time_unit"), "ns")) / 1e9;
+    return (Work){.bytes = json_object_get_double(bytes) * seconds, .samples = json_object_get_double(items) * seconds};
+}
+
 static GbenchRow describe_row(json_object *object)
 {
     GbenchRow row = {text_or(json_string(object, "name"), "unnamed"),
@@ -25,7 +40,9 @@ static GbenchRow describe_row(json_object *object)
                      index_in(object, "per_family_instance_index"),
                      index_in(object, "repetition_index"),
                      index_in(object, "iterations"),
-                     .status = STATUS_ACCEPTED, .counts_allocations = json_member(object, "allocs_per_iter") != NULL};
+                     .status = STATUS_ACCEPTED,
+                     .counts_allocations = json_member(object, "allocs_per_iter") != NULL};
+    row.work = work_of(object, row.name);
     if (json_object_get_boolean(json_member(object, "error_occurred"))) {
         row.status = STATUS_FAILED;
         row.message = json_string(object, "error_message");
@@ -68,6 +85,7 @@ static void read_context(Import *import, json_object *context)
     json_object *caches = json_member(context, "caches");
     double cache = json_object_get_double(json_member(json_item(caches, json_length(caches) - 1), "size"));
     import->machine = gbench_machine(json_object_get_int(json_member(context, "num_cpus")), cache / 1024);
+    import->study->date = parse_date(json_string(context, "date"));
     g_autoptr(Software) software = software_new();
     json_add_software_if(software, context, tells_software);
     gbench_set_executable(software, json_string(context, "executable"));

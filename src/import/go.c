@@ -171,6 +171,7 @@ static gboolean add_result(GoReader *reader, char *value, GError **error)
     double values[COLUMN_COUNT];
     values[COLUMN_ALLOCATED_BYTES] = find_count(value, " B/op");
     values[COLUMN_ALLOCATIONS] = find_count(value, " allocs/op");
+    double megabytes_a_second = find_count(value, " MB/s");
     ColumnSet columns = COLUMN_BIT(COLUMN_WALL);
     if (!isnan(values[COLUMN_ALLOCATED_BYTES]) || !isnan(values[COLUMN_ALLOCATIONS]))
         columns |= COLUMN_BIT(COLUMN_ALLOCATED_BYTES) | COLUMN_BIT(COLUMN_ALLOCATIONS);
@@ -183,9 +184,13 @@ static gboolean add_result(GoReader *reader, char *value, GError **error)
     if (!rows_plain_number(value, '.', wall) && !(parse_number(value, wall) && *wall >= 0 && *wall < 1e100))
         return fail_input(error, "'%.40s ns/op' is negative or not a number", value);
     Block *block = block_for(reader, name, columns, error);
-    if (block)
-        block_add(block, values);
-    return block != NULL;
+    if (!block)
+        return FALSE;
+    Series *latest = reader->import->latest;
+    if (megabytes_a_second > 0 && latest->blocks->pdata[latest->blocks->len - 1] == block)
+        latest->reported_work.bytes = megabytes_a_second * *wall / 1e3;
+    block_add(block, values);
+    return TRUE;
 }
 
 static gboolean is_name(const char *text)
@@ -221,6 +226,8 @@ static gboolean read_setting(GoReader *reader, const char *key, const char *valu
         reader->import->machine = g_intern_string(value);
         return TRUE;
     }
+    if (!reader->awaiting && g_strv_contains(NAMES("date", "timestamp", "runstamp"), key))
+        reader->import->study->date = fmin(reader->import->study->date, parse_date(value));
     return go_config_set(reader->config, key, value, reader->awaiting, error);
 }
 

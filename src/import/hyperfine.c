@@ -64,7 +64,7 @@ static gboolean read_result(Import *import, json_object *result, GError **error)
 {
     const char *name = text_or(json_string(result, "name"), text_or(json_string(result, "command"), "unnamed"));
     size_t runs = MAX(json_length(json_member(result, "times")), json_length(json_member(result, "measurements")));
-    if (runs == 0)
+    if (runs == 0 && !import->options->aggregates)
         return fail_input(error, "'%.80s' has only aggregates; hyperfine --export-json saves each run's time", name);
     /* Early versions had one parameter, without a name. */
     if (json_member(result, "parameter") && !json_member(result, "parameters")) {
@@ -77,6 +77,8 @@ static gboolean read_result(Import *import, json_object *result, GError **error)
     Block *block = json_block_with_parameters(import, name, json_member(result, "parameters"), columns, error);
     if (!block)
         return FALSE;
+    if (runs == 0)
+        return json_add_aggregate(block, result, NAMES("median", "mean"), 1e9, name, error);
     if (json_member(result, "memory_usage_byte"))
         import->latest->no_memory = "hyperfine 1.x saves the most that any command has used so far, not each run's own";
     for (size_t i = 0; i < runs; i++) {

@@ -82,6 +82,16 @@ Block *import_block(Import *import, const char *scenario, ColumnSet columns, GEr
     return series ? import_next_block(series, columns) : NULL;
 }
 
+gboolean import_aggregate(Block *block, double time)
+{
+    double values[COLUMN_COUNT];
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        values[column] = column == COLUMN_WALL ? time : NAN;
+    if (block)
+        block_add(block, values);
+    return block != NULL;
+}
+
 void import_no_time(Import *import, Block *block, Status status, const char *scenario, const char *reason)
 {
     block->attempts[status]++;
@@ -137,6 +147,7 @@ Study *import_text(const char *path, const char *text, size_t length, const Impo
     g_autoptr(Study) study = study_new();
     g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Import import = {path, text + mark, length - mark, options, study, .tool = "file", .uses = uses};
+    study->name = text_intern(path);
     if (!check_text(&import, error))
         return NULL;
     Read read = choose_reader(&import);

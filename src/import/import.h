@@ -13,10 +13,11 @@ enum {
 
 /* For CSV; each may be NULL. */
 typedef struct {
-    char *value;      /* a column */
-    char *block, *by; /* columns, separated by commas */
-    char *unit;       /* of the values */
-    char *decimal;    /* "." or "," */
+    char *value;         /* a column */
+    char *block, *by;    /* columns, separated by commas */
+    char *unit;          /* of the values */
+    char *decimal;       /* "." or "," */
+    gboolean aggregates; /* for any format: a benchmark without samples is a block of one, its median or mean */
 } ImportOptions;
 
 Study *import_file(const char *path, const ImportOptions *options, GError **error);

@@ -82,9 +82,16 @@ Inputs *inputs_open(const char *const *paths, const ImportOptions *options, GErr
 {
     static const ImportOptions none = {0};
     options = options ? options : &none;
-    Inputs *inputs = paths[1] ? open_several(paths, options, error) : open_one(paths[0], options, error);
-    if (inputs)
-        inputs->words = words_for(paths, options);
+    g_auto(GStrv) each = inputs_expand(paths, error);
+    if (!each)
+        return NULL;
+    Inputs *inputs =
+        each[1] ? open_several((const char *const *)each, options, error) : open_one(each[0], options, error);
+    if (!inputs)
+        return NULL;
+    inputs->paths = g_strdupv((char **)paths);
+    inputs->options = *options;
+    inputs->words = words_for(paths, options);
     return inputs;
 }
 
@@ -107,6 +114,7 @@ void inputs_free(Inputs *inputs)
         record_free(inputs->record);
     else
         study_free(inputs->study);
+    g_strfreev(inputs->paths);
     g_free(inputs->words);
     g_free(inputs);
 }

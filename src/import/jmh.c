@@ -20,23 +20,54 @@ static gboolean recognises(json_object *root)
     return json_member(json_item(root, 0), "primaryMetric") != NULL;
 }
 
-static int by_text(const void *a, const void *b)
+char *jmh_name(const char *benchmark, Software *parameters, const char *mode)
 {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+    GString *name = g_string_new(text_or(benchmark, "unnamed"));
+    for (GTreeNode *node = g_tree_node_first(parameters); node; node = g_tree_node_next(node))
+        g_string_append_printf(name, " %s=%s", (char *)g_tree_node_key(node), (char *)g_tree_node_value(node));
+    g_string_append_printf(name, " %s", text_or(mode, "?"));
+    return g_string_free(name, FALSE);
 }
 
 static char *name_of(json_object *entry)
 {
-    g_autoptr(GPtrArray) settings = g_ptr_array_new_null_terminated(4, g_free, TRUE);
+    g_autoptr(Software) settings = software_new();
     json_object *parameters = json_member(entry, "params");
     if (json_object_is_type(parameters, json_type_object)) {
         json_object_object_foreach(parameters, key, value)
-            g_ptr_array_add(settings, g_strdup_printf(" %s=%s", key, text_or(json_object_get_string(value), "")));
+            g_tree_insert(settings, g_strdup(key), g_strdup(text_or(json_object_get_string(value), "")));
     }
-    g_ptr_array_sort(settings, by_text);
-    g_autofree char *joined = g_strjoinv("", (char **)settings->pdata);
-    return g_strdup_printf("%s%s %s", text_or(json_string(entry, "benchmark"), "unnamed"), joined,
-                           text_or(json_string(entry, "mode"), "?"));
+    return jmh_name(json_string(entry, "benchmark"), settings, json_string(entry, "mode"));
+}
+
+static gboolean read_unit(Score *score, const char *unit, GError **error)
+{
+    score->rate = g_str_has_prefix(unit, "ops/");
+    g_autofree char *time_unit = score->rate ? g_strdup(unit + strlen("ops/")) : g_strndup(unit, strcspn(unit, "/"));
+    score->unit_ns = time_unit_ns(time_unit);
+    return score->unit_ns > 0 || fail_input(error, "'%.80s' has the unknown scoreUnit '%.20s'", score->name, unit);
+}
+
+/* BYTES were allocated for each operation, or are NaN. */
+static void add_iteration(Import *import, Block *block, const Score *score, double value, double bytes)
+{
+    double values[COLUMN_COUNT] = {[COLUMN_WALL] = score->rate ? score->unit_ns / value : score->unit_ns * value,
+                                   [COLUMN_ALLOCATED_BYTES] = round(bytes)};
+    if (score->rate && value < 1e-100)
+        import_no_time(import, block, STATUS_INVALID, score->name, "no operation finished");
+    else
+        block_add(block, values);
+}
+
+gboolean jmh_add_score(Import *import, Identity id, const char *unit, double value, GError **error)
+{
+    Score score = {.name = id.scenario};
+    Series *series = read_unit(&score, unit, error) ? import_series(import, id, error) : NULL;
+    if (!series)
+        return FALSE;
+    series->reported_as_rate = score.rate;
+    add_iteration(import, import_next_block(series, COLUMN_BIT(COLUMN_WALL)), &score, value, NAN);
+    return TRUE;
 }
 
 /* Sample mode keeps no order within an iteration, so its histogram's mean stands for it. */
@@ -60,7 +91,8 @@ static gboolean histogram_mean(json_object *histogram, const char *name, double 
     return TRUE;
 }
 
-static gboolean read_fork(Import *import, Block *block, json_object *iterations, const Score *score, GError **error)
+static gboolean read_fork(Import *import, Block *block, json_object *iterations, json_object *bytes, const Score *score,
+                          GError **error)
 {
     for (size_t i = 0; i < json_length(iterations); i++) {
         json_object *iteration = json_item(iterations, i);
@@ -68,12 +100,8 @@ static gboolean read_fork(Import *import, Block *block, json_object *iterations,
         if (json_object_is_type(iteration, json_type_array) ? !histogram_mean(iteration, score->name, &value, error)
                                                             : !json_sample(iteration, score->name, i, &value, error))
             return FALSE;
-        if (score->rate && value < 1e-100) {
-            import_no_time(import, block, STATUS_INVALID, score->name, "no operation finished");
-            continue;
-        }
-        double values[COLUMN_COUNT] = {[COLUMN_WALL] = score->rate ? score->unit_ns / value : score->unit_ns * value};
-        block_add(block, values);
+        add_iteration(import, block, score, value,
+                      json_item(bytes, i) ? json_object_get_double(json_item(bytes, i)) : NAN);
     }
     return TRUE;
 }
@@ -86,18 +114,24 @@ static const char *software_of(json_object *entry)
     return software_text(software);
 }
 
+/* From -prof gc, whose names began with a dot until JMH 1.37. */
+static json_object *allocated_bytes_of(json_object *entry)
+{
+    json_object *others = json_member(entry, "secondaryMetrics");
+    json_object *bytes = json_member(others, "gc.alloc.rate.norm");
+    return json_member(bytes ? bytes : json_member(others, "·gc.alloc.rate.norm"), "rawData");
+}
+
 static gboolean read_entry(Import *import, json_object *entry, GError **error)
 {
     g_autofree char *name = name_of(entry);
     json_object *metric = json_member(entry, "primaryMetric");
     const char *unit = text_or(json_string(metric, "scoreUnit"), "?");
-    Score score = {name, g_str_has_prefix(unit, "ops/"), 0};
-    g_autofree char *time_unit = score.rate ? g_strdup(unit + strlen("ops/")) : g_strndup(unit, strcspn(unit, "/"));
-    score.unit_ns = time_unit_ns(time_unit);
-    if (score.unit_ns == 0)
-        return fail_input(error, "'%.80s' has the unknown scoreUnit '%.20s'", name, unit);
+    Score score = {.name = name};
+    if (!read_unit(&score, unit, error))
+        return FALSE;
     json_object *forks = json_member(metric, json_member(metric, "rawDataHistogram") ? "rawDataHistogram" : "rawData");
-    if (json_length(forks) == 0)
+    if (json_length(forks) == 0 && !import->options->aggregates)
         return fail_input(error,
                           "'%.80s' has only aggregates, and an audit needs the raw samples; run JMH with -rf json, "
                           "and without -Djmh.json.rawData=false",
@@ -106,11 +140,18 @@ static gboolean read_entry(Import *import, json_object *entry, GError **error)
     /* A score is that of a whole batch of calls. */
     ShortText batch = format_exact(MAX(json_object_get_int(json_member(entry, "measurementBatchSize")), 1));
     import->software = software_of(entry);
-    Series *series =
-        import_series(import, (Identity){.scenario = name, .threads = threads, .definition = batch.s}, error);
+    Identity id = {.scenario = name, .threads = threads, .definition = batch.s};
+    double only = 0;
+    if (json_length(forks) == 0)
+        return json_sample(json_member(metric, "score"), name, 0, &only, error) &&
+               jmh_add_score(import, id, unit, only, error);
+    json_object *bytes = allocated_bytes_of(entry);
+    ColumnSet columns = COLUMN_BIT(COLUMN_WALL) | (bytes ? COLUMN_BIT(COLUMN_ALLOCATED_BYTES) : 0);
+    Series *series = import_series(import, id, error);
     for (size_t i = 0; series && i < json_length(forks); i++) {
         series->reported_as_rate = score.rate;
-        if (!read_fork(import, import_next_block(series, COLUMN_BIT(COLUMN_WALL)), json_item(forks, i), &score, error))
+        if (!read_fork(import, import_next_block(series, columns), json_item(forks, i), json_item(bytes, i), &score,
+                       error))
             return FALSE;
     }
     return series != NULL;

@@ -31,6 +31,16 @@ gboolean json_add_samples(Block *block, json_object *array, double scale, const 
     return TRUE;
 }
 
+gboolean json_add_aggregate(Block *block, json_object *statistics, const char *const *keys, double scale,
+                            const char *scenario, GError **error)
+{
+    while (keys[1] && !json_member(statistics, *keys))
+        keys++;
+    double value = 0;
+    return block && json_sample(json_member(statistics, *keys), scenario, 0, &value, error) &&
+           import_aggregate(block, value * scale);
+}
+
 static gboolean set_software(Software *software, const char *key, json_object *value)
 {
     if (!json_object_is_type(value, json_type_array))

@@ -42,11 +42,7 @@ static gboolean has_own_software(json_object *run)
 
 static void read_dates(Block *block, json_object *const levels[3])
 {
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(text_or(metadata(levels, "date"), ""), utc);
-    if (!date)
-        return;
-    block->ended = (double)g_date_time_to_unix(date) + g_date_time_get_microsecond(date) / 1e6;
+    block->ended = parse_date(metadata(levels, "date"));
     block->started = block->ended - json_object_get_double(json_member(json_member(levels[0], "metadata"), "duration"));
 }
 

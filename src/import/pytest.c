@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/units.h"
 
 static gboolean recognises(json_object *root)
 {
@@ -25,6 +26,7 @@ static gboolean read_benchmarks(Import *import, json_object *root, GError **erro
 {
     const char *cpu = json_string(json_member(json_member(root, "machine_info"), "cpu"), "brand_raw");
     import->machine = cpu ? g_intern_string(cpu) : NULL;
+    import->study->date = parse_date(json_string(root, "datetime"));
     const char *common_software = software_of(root, NULL);
     json_object *benchmarks = json_member(root, "benchmarks");
     for (size_t i = 0; i < json_length(benchmarks); i++) {
@@ -32,7 +34,7 @@ static gboolean read_benchmarks(Import *import, json_object *root, GError **erro
         const char *name =
             text_or(json_string(benchmark, "fullname"), text_or(json_string(benchmark, "name"), "unnamed"));
         json_object *data = json_member(json_member(benchmark, "stats"), "data");
-        if (json_length(data) == 0)
+        if (json_length(data) == 0 && !import->options->aggregates)
             return fail_input(error,
                               "'%.80s' has only aggregates, and an audit needs the raw samples; run pytest with "
                               "--benchmark-json=FILE, or with --benchmark-autosave --benchmark-save-data",
@@ -42,6 +44,9 @@ static gboolean read_benchmarks(Import *import, json_object *root, GError **erro
         import->software = has_extra ? software_of(root, benchmark) : common_software;
         Block *block =
             json_block_with_parameters(import, name, json_member(benchmark, "params"), COLUMN_BIT(COLUMN_WALL), error);
+        if (json_length(data) == 0 &&
+            !json_add_aggregate(block, json_member(benchmark, "stats"), NAMES("median", "mean"), 1e9, name, error))
+            return FALSE;
         if (!block || !json_add_samples(block, data, 1e9, name, error))
             return FALSE;
     }

@@ -13,7 +13,7 @@ typedef struct {
     const char *columns[6]; /* that its header has */
     const JsonFormat *tool;
     gboolean (*read)(Import *import, const ToolHeader *header, GError **error);
-    const char *refusal; /* if there is no reader */
+    const char *refusal; /* if there is no reader, or it reads aggregates and those will not do */
 } ToolCsv;
 
 static const ToolCsv kinds[] = {
@@ -21,10 +21,19 @@ static const ToolCsv kinds[] = {
     {{"sample_measured_value", "iteration_count"}, &criterion_format, .read = criterion_csv_read},
     {{"sample_time_nanos", "iteration_count"}, &criterion_format, .read = criterion_csv_read},
     {{"Benchmark", "Mode", "Samples", "Score", "Unit"},
+     &jmh_format,
+     jmh_csv_read,
      .refusal = "JMH's CSV has only aggregates, and an audit needs the raw samples; run JMH with -rf json"},
     {{"Method", "Job", "Mean", "Error"},
+     &benchmarkdotnet_format,
+     benchmarkdotnet_csv_read,
      .refusal = "BenchmarkDotNet's report has only aggregates, and an audit needs the raw samples; run with "
                 "--exporters fulljson"},
+    {{"command", "mean", "stddev", "median", "user"},
+     &hyperfine_format,
+     hyperfine_csv_read,
+     .refusal =
+         "it has only aggregates, and an audit needs a row for each run; hyperfine saves those with --export-json"},
     {{"Measurement_IterationMode", "Measurement_Nanoseconds", "Measurement_Operations"},
      .refusal = "BenchmarkDotNet's results are read from its JSON; run with --exporters fulljson"},
 };
@@ -75,7 +84,8 @@ static Search find_header(const Import *import)
     return search;
 }
 
-/* Only Google Benchmark's rows hold times as they stand, so only there may the user choose the columns instead. */
+/* Only Google Benchmark's and hyperfine's rows hold times as they stand, so only there may the user choose the columns
+ * instead. */
 gboolean tool_csv_recognises(const Import *import)
 {
     const ImportOptions *options = import->options;
@@ -83,7 +93,7 @@ gboolean tool_csv_recognises(const Import *import)
     g_strfreev(search.header.names);
     if (!search.kind)
         return FALSE;
-    if (search.kind->tool != &gbench_format)
+    if (search.kind->tool != &gbench_format && search.kind->tool != &hyperfine_format)
         return TRUE;
     return !options->value && !options->by && !options->block;
 }
@@ -93,7 +103,7 @@ gboolean tool_csv_read(Import *import, GError **error)
     Search search = find_header(import);
     g_auto(GStrv) names = search.header.names;
     g_assert(search.kind && names);
-    if (search.kind->refusal)
+    if (search.kind->refusal && !(search.kind->read && import->options->aggregates))
         return fail_at(error, import->path, search.header.line, "%s", search.kind->refusal);
     import->tool = search.kind->tool->tool;
     import->more_blocks = search.kind->tool->more_blocks;

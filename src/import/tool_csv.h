@@ -24,3 +24,6 @@ gboolean tool_csv_rows(const Import *import, const ToolHeader *header, RowHandle
 
 gboolean criterion_csv_read(Import *import, const ToolHeader *header, GError **error);
 gboolean gbench_csv_read(Import *import, const ToolHeader *header, GError **error);
+gboolean jmh_csv_read(Import *import, const ToolHeader *header, GError **error);
+gboolean hyperfine_csv_read(Import *import, const ToolHeader *header, GError **error);
+gboolean benchmarkdotnet_csv_read(Import *import, const ToolHeader *header, GError **error);

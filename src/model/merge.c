@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/each.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "base/units.h"
 
 /* A coarse clock can repeat fewer values than this by chance. */
@@ -97,6 +99,17 @@ guint series_shared_samples(const Series *first, const Series *second)
     return shared;
 }
 
+gboolean series_check_apart(const Series *baseline, const Series *candidate, gboolean *same, GError **error)
+{
+    guint shared = series_shared_samples(baseline, candidate);
+    *same = shared > 0;
+    if (!shared ||
+        (shared == series_shared_samples(baseline, baseline) && shared == series_shared_samples(candidate, candidate)))
+        return TRUE;
+    return fail_input(error, "%s of '%s' are in both the baseline and the candidate; give each file to one side",
+                      format_counted(shared, "sample").s, baseline->id.scenario);
+}
+
 static int by_start(const void *first, const void *second)
 {
     const Block *a = *(Block *const *)first;
@@ -132,9 +145,12 @@ void study_merge(Study *study, Study *from, const char *from_name)
         whole_copy = whole_copy && holds_all(counterparts->pdata[counterparts->len - 1], series);
     }
     guint left_out = 0;
+    const char *name = text_intern(from_name);
     for (guint i = 0; i < from->series->len; i++) {
         Series *series = counterparts->pdata[i];
         Series *moved = from->series->pdata[i];
+        FOR_EACH (Block, block, moved->blocks)
+            block->input = block->input ? block->input : name;
         guint twice = move_blocks(series, moved, study->sources, whole_copy);
         left_out += twice;
         series->target += moved->target - twice;

@@ -11,3 +11,7 @@ void study_finish_merging(Study *study);
 
 /* How many of SECOND's observations are copies of FIRST's. */
 guint series_shared_samples(const Series *first, const Series *second);
+
+/* A side that holds some of the other's samples is drawn towards it, and is refused. Two that hold just the SAME are
+ * merely equal. */
+gboolean series_check_apart(const Series *baseline, const Series *candidate, gboolean *same, GError **error);

@@ -62,6 +62,21 @@ static gboolean has_word(const char *key, const char *const *words)
     return FALSE;
 }
 
+const char *software_commit(const char *text)
+{
+    g_auto(GStrv) items = g_strsplit(text, SEPARATOR, 100);
+    for (char **item = items; *item; item++) {
+        char *value = strrchr(*item, ' ');
+        if (!value)
+            continue;
+        *value++ = '\0';
+        if (has_word(*item, NAMES("commit", "revision", "rev", "sha")) &&
+            !has_word(*item, NAMES("branch", "message", "python")) && !software_ignores(*item))
+            return g_intern_string(value);
+    }
+    return NULL;
+}
+
 gboolean software_ignores(const char *key)
 {
     static const char *const words[] = {

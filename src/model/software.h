@@ -18,6 +18,9 @@ const char *software_text(Software *software);
 /* The items of the text ONE that OTHER lacks, short enough for a message. */
 char *software_difference(const char *one, const char *other);
 
+/* The commit that such a TEXT names, interned; or NULL. */
+const char *software_commit(const char *text);
+
 /* Whether KEY plainly names software, as python_version and commit do. For files that describe much else. */
 gboolean software_is_named_by(const char *key);
 

@@ -85,6 +85,7 @@ Study *study_new(void)
     study->numbering = g_hash_table_new(NULL, NULL);
     study->descriptions = g_ptr_array_new_with_free_func(g_free);
     study->sources = 1;
+    study->date = NAN;
     return study;
 }
 

@@ -9,7 +9,8 @@
 
 /* One process's observations of one run configuration. */
 typedef struct {
-    int source; /* which run it belongs to; executions of different runs are distinct */
+    int source;        /* which run it belongs to; executions of different runs are distinct */
+    const char *input; /* that it came from, interned; NULL unless several were merged */
     int execution, session, pass;
     int round, position; /* in a comparison; both count from 1 */
     Outcome outcome;
@@ -49,7 +50,8 @@ typedef struct {
     const char *manifest;    /* that measures it again, or NULL */
     const char *no_memory;   /* why the memory in its file was not read, or NULL */
     Work work;
-    double gate; /* its threshold; 0 for none, NaN if unknown */
+    Work reported_work; /* as it follows from the rate that another tool printed, and so is not exact */
+    double gate;        /* its threshold; 0 for none, NaN if unknown */
     int warmup, usable_cpus;
     double target;     /* accepted observations planned, or NaN */
     gboolean unitless; /* times in an unknown unit */
@@ -73,6 +75,8 @@ typedef struct {
     GHashTable *told;        /* the notes, and the causes of those on numbered names */
     GHashTable *numbering;   /* the notes on numbered names, which hold only for this study */
     GPtrArray *descriptions; /* of the inputs and their machines */
+    const char *name;        /* of its one input, or NULL */
+    double date;             /* Unix time at which that was made, or NaN */
     int sources;
     gboolean paired; /* a CSV file of blocks and positions, which `compare --from` can take */
 } Study;

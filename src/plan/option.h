@@ -11,6 +11,8 @@ enum {
     FOR_VIEW = 1 << 4,
     FOR_LIST = 1 << 5,
     FOR_WHY = 1 << 6,
+    FOR_DIFF = 1 << 7,
+    FOR_HISTORY = 1 << 8,
     MEASURES = FOR_RUN | FOR_COMPARE,
 };
 

@@ -1,5 +1,6 @@
 #include "present/report.h"
 
+#include "audit/block_step.h"
 #include "base/each.h"
 #include "model/facts.h"
 #include "present/claim.h"
@@ -103,6 +104,30 @@ static void add_good_news(Document *summary, const Query *query, const char *sce
     document_add(summary, PART_PARAGRAPH, "%s `noisefloor why` says more.", news);
 }
 
+static gboolean lies_between_inputs(BlockStep step)
+{
+    Block *const *blocks = step.series ? (Block *const *)step.series->blocks->pdata : NULL;
+    return blocks && blocks[step.block]->input != blocks[step.block - 1]->input;
+}
+
+/* Between files it is most likely the software that has changed, and within one run the machine. */
+static void add_step(Document *summary, const Query *query, BlockStep step)
+{
+    const Block *block = step.series->blocks->pdata[step.block];
+    g_autofree char *label = series_label(step.series, query->study);
+    ShortText others = step.others
+                           ? format_short("; %u more %s one too", step.others, step.others == 1 ? "holds" : "hold")
+                           : (ShortText){""};
+    if (lies_between_inputs(step))
+        document_add(summary, PART_LEAD,
+                     "%s takes a step of %s at %s%s. That is a lasting change, and the figures below count it as "
+                     "noise: see `noisefloor history`.",
+                     label, format_value(UNIT_CHANGE, step.change).s, block->input, others.s);
+    else
+        document_add(summary, PART_PARAGRAPH, "The blocks of %s hold a step of %s at block %u%s.", label,
+                     format_value(UNIT_CHANGE, step.change).s, step.block + 1, others.s);
+}
+
 Document *audit_summary(const Query *query)
 {
     Document *summary = document_new("noisefloor audit");
@@ -117,8 +142,14 @@ Document *audit_summary(const Query *query)
     int noisiest = 0;
     find_extremes(matrix, &quietest, &noisiest);
     g_autofree char *answer = audit_answer(matrix, quietest, noisiest);
-    document_add(summary, PART_LEAD, "%s", answer);
+    BlockStep step = block_step_find(query->series, query->metrics[0], query->phase);
+    if (lies_between_inputs(step))
+        add_step(summary, query, step);
+    else
+        document_add(summary, PART_LEAD, "%s", answer);
     document_add_table(summary, matrix);
+    if (step.series && !lies_between_inputs(step))
+        add_step(summary, query, step);
     ShortText buffer;
     if (table_rows(matrix) > 0)
         add_good_news(summary, query, shown(matrix, MAX(noisiest, 0), "scenario", &buffer));

@@ -94,6 +94,7 @@ static void blocks_rows(Table *table, const Query *query, const Series *series, 
         TABLE_NUMBERS(table, summary.cv, block->attempts[STATUS_DEFERRED]);
         table_text(table, outcome_names[block->outcome]);
         table_text(table, series->id.machine);
+        table_text(table, block->input ? block->input : query->study->name);
     }
 }
 
@@ -111,6 +112,7 @@ const TableKind blocks_table = {
         {"deferred", UNIT_COUNT, 0},
         {"outcome", .traits = TRAIT_TEXT | TRAIT_SHARED},
         {"machine", .traits = TRAIT_TEXT | TRAIT_SHARED},
+        {"input", .traits = TRAIT_TEXT | TRAIT_SHARED},
         {0},
     },
     .series_rows = blocks_rows,

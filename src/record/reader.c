@@ -64,6 +64,7 @@ Record *record_open(const char *folder, GError **error)
     g_autoptr(Record) record = g_new0(Record, 1);
     record->folder = g_strdup(folder);
     record->study = study_new();
+    record->study->name = text_intern(record->folder);
     record->progress = g_array_new(FALSE, TRUE, sizeof(Progress));
     if (!read_manifest(record, error) || !record->plan)
         return NULL;

@@ -61,3 +61,19 @@ char *glyphs_interval(double low, double middle, double high, double reach, int 
     }
     return g_string_free(line, FALSE);
 }
+
+char *glyphs_sparkline(const double *values, size_t count)
+{
+    static const char *const heights[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    double least = INFINITY;
+    double most = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = fmin(least, values[i]);
+        most = fmax(most, values[i]);
+    }
+    double range = fmax(most - least, least / 10);
+    GString *line = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        g_string_append(line, heights[range > 0 ? lround(7 * (values[i] - least) / range) : 0]);
+    return g_string_free(line, FALSE);
+}

@@ -12,3 +12,6 @@ char *glyphs_bar(double share, int width);
 
 /* An interval around its MIDDLE, on a scale from -REACH to REACH that is marked at zero. WIDTH is odd. */
 char *glyphs_interval(double low, double middle, double high, double reach, int width);
+
+/* A column for each of the VALUES. Differences of under a tenth do not fill its height. */
+char *glyphs_sparkline(const double *values, size_t count);

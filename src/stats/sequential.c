@@ -12,6 +12,12 @@ const char *const proof_names[] = {"undecided", "proved", "refuted", NULL};
 /* So many times the blocks of a proof tell as much of the stalls as the least time does, however short they are. */
 enum { PROOFS_THAT_SHOW_STALLS = 5 };
 
+int proof_status(Proof proof)
+{
+    static const int statuses[] = {[PROOF_PROVED] = 0, [PROOF_REFUTED] = 3, [PROOF_UNDECIDED] = 4};
+    return statuses[proof];
+}
+
 void sequence_init(Sequence *sequence)
 {
     *sequence = (Sequence){.sorted_logs = doubles_new(), .sorted_runs = {doubles_new(), doubles_new()}};

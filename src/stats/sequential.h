@@ -13,6 +13,9 @@ extern const char *const call_names[];
 extern const char *const requirement_names[];
 extern const char *const proof_names[];
 
+/* The exit status that it calls for. */
+int proof_status(Proof proof);
+
 /* What is declared before a comparison. Shares are fractions, and times are seconds. */
 typedef struct {
     double alpha, margin, precision;

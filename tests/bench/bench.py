@@ -12,6 +12,7 @@ import bench_console  # noqa: E402
 import bench_everyday  # noqa: E402
 import bench_harness  # noqa: E402
 import bench_python  # noqa: E402
+import bench_saved  # noqa: E402
 import bench_scaling  # noqa: E402
 import bench_suites  # noqa: E402
 import bench_why  # noqa: E402
@@ -42,6 +43,9 @@ SECTIONS = {
     "python-suite": bench_suites.python_suite,
     "model": bench_suites.model,
     "harnesses": bench_suites.harnesses,
+    "diff": bench_saved.diff,
+    "history": bench_saved.history,
+    "saved": bench_saved.saved_speed,
     "rivals": bench_why.rivals,
     "causes": bench_why.causes,
     "onlooking": bench_why.onlooking,

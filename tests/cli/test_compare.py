@@ -135,7 +135,7 @@ def test_files_recorded_apart_get_no_paired_verdict(home):
         f"--from {FIXTURES}/archives.csv --from a.csv",
         f"--from {FIXTURES}/format-1",
     ):
-        assert "noisefloor claim --baseline" in home.refused(f"compare {line}")
+        assert "noisefloor diff OLD NEW" in home.refused(f"compare {line}")
 
 
 @pytest.mark.parametrize("design,stopped", [("", "unresolved"), ("--fixed", None)])

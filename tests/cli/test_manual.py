@@ -11,7 +11,7 @@ import pytest
 from harness import PROGRAM, SMALL, SOURCE
 
 PAGES = sorted((SOURCE / "man").iterdir())
-COMMANDS = "view list run why audit claim compare".split()
+COMMANDS = "view list run why audit claim compare diff history".split()
 
 
 def plain(text):
@@ -93,7 +93,7 @@ def commands_of(example):
     return re.sub(r"^\$ ", "", example, flags=re.M)
 
 
-ANSWERS = ["A difference of 8% in the wall time of gzip", "the noise comes from", "Hodges-Lehmann", "against the best", "49.5% more time"]
+ANSWERS = ["A difference of 8% in the wall time of gzip", "the noise comes from", "Hodges-Lehmann", "against the best", "49.5% more time", "job is slower"]
 
 
 @pytest.mark.parametrize("index", range(len(examples("noisefloor.1")) - 1))

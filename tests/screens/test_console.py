@@ -281,6 +281,33 @@ def test_records_open_together(console, home):
     screen.see("[3 Matrix]", "42 blocks")
 
 
+@pytest.mark.parametrize("size", EXAMPLE_SIZES)
+def test_saved_results_open_on_their_changes(console, home, size):
+    for night in range(20):
+        times = (f"Benchmark{name} 1 {100 + night % 3 + 50 * (name == 'C' and night >= 10)} ns/op\n" for name in "ABCDEFGH")
+        home.write(f"nights/{night}.txt", "".join(times))
+    screen = console("view nights/0.txt nights/18.txt", size)
+    screen.see("[9 Diff]", "1 of 8 benchmarks is slower", "The time of BenchmarkC")
+    screen.press("Down")
+    screen.see("The time of BenchmarkA")
+    screen.press("q")
+    screen.launch("view nights").see("BenchmarkC became slower at 10.txt", "The time of BenchmarkC", "floor")
+    screen.press("e")
+    screen.see("Wrote")
+    assert "10.txt" in (home / "noisefloor-report.html").read_text()
+
+
+def test_marked_records_are_diffed(console, home):
+    for time in (1000, 2000):
+        home.run(f"run {home.variant('job', time)} {SMALL} --executions 4")
+    screen = console()
+    screen.see("Press Enter")
+    screen.press("7")
+    screen.see("finished")
+    screen.press("Space", "Space", "d")
+    screen.see("[9 Diff]", "job is slower: time +100%")
+
+
 def test_every_tab_has_help_and_plain_words(console):
     screen = console("example")
     screen.see("1/11")

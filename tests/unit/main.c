@@ -51,6 +51,7 @@ int main(void)
         {"gate", add_gate_tests},       {"energy", add_energy_tests},
         {"reply", add_reply_tests},     {"kernel", add_kernel_tests},
         {"layout", add_layout_tests},   {"spread", add_spread_tests},
+        {"apart", add_apart_tests},
     };
     gsl_set_error_handler_off();
     g_setenv("XDG_CONFIG_HOME", "/nonexistent", TRUE);

@@ -16,6 +16,7 @@ void add_reply_tests(TCase *tests);
 void add_kernel_tests(TCase *tests);
 void add_layout_tests(TCase *tests);
 void add_spread_tests(TCase *tests);
+void add_apart_tests(TCase *tests);
 
 /* A new folder that NOISEFLOOR_SYSROOT names, until sysroot_remove. */
 void sysroot_make(void);

@@ -142,15 +142,31 @@ static void draw(Rect area)
     }
 }
 
-static void open_chosen(const Entry *chosen)
+/* Oldest first. */
+static GPtrArray *marked_folders(void)
 {
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_null_terminated(2, NULL, TRUE);
+    GPtrArray *folders = g_ptr_array_new_null_terminated(2, NULL, TRUE);
     FOR_EACH (Entry, entry, entries())
         if (entry->marked)
             g_ptr_array_insert(folders, 0, entry->folder);
+    return folders;
+}
+
+static void open_chosen(const Entry *chosen)
+{
+    g_autoptr(GPtrArray) folders = marked_folders();
     if (folders->len == 0)
         g_ptr_array_add(folders, chosen->folder);
     app_load((const char *const *)folders->pdata);
+}
+
+static void show_changes(void)
+{
+    g_autoptr(GPtrArray) folders = marked_folders();
+    if (folders->len < 2)
+        app_say("Mark two records with Space for their diff, or more for their history.");
+    else
+        app_load_changes((const char *const *)folders->pdata);
 }
 
 static void open_typed(const char *text)
@@ -191,6 +207,7 @@ static void act(Command command)
     case ACTION_PAGE: state.scroll.cursor += command.value * state.page; break;
     case ACTION_PICK: state.scroll.cursor = command.value; break;
     case ACTION_ENTER: open_chosen(entry); break;
+    case ACTION_COMPARE: show_changes(); break;
     case ACTION_RESUME: resume(entry); break;
     case ACTION_TOGGLE:
         entry->marked = !entry->marked;

@@ -1,4 +1,4 @@
-#include "audit/counterparts.h"
+#include "model/counterparts.h"
 
 #include "base/each.h"
 #include "model/study.h"
