@@ -36,6 +36,10 @@ why:
   least_gain: 10%     # for one to be recommended, once its interval shows that it helps
   most_slowdown: 10%  # that it may cost
 
+# The git revisions that are kept, built, in your cache folder.
+builds:
+  most_megabytes: 4000
+
 # What a context, condition or preset has unless it says otherwise.
 context:
   program: noisefloor

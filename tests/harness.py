@@ -47,7 +47,8 @@ class Home:
     def __init__(self, path):
         self.path = pathlib.Path(path)
         self.env = {key: value for key, value in os.environ.items() if key not in ("COLUMNS", "NO_COLOR", "TMUX")}
-        self.env.update(XDG_CONFIG_HOME=f"{path}/config", XDG_DATA_HOME=f"{path}/data", LC_ALL="C.UTF-8")
+        self.env.update(XDG_CONFIG_HOME=f"{path}/config", XDG_DATA_HOME=f"{path}/data", XDG_CACHE_HOME=f"{path}/cache")
+        self.env.update(LC_ALL="C.UTF-8")
         self.env.update(NOISEFLOOR_TEST_HOME=str(path))
         self.conf("conditions/fast", "description: No gate and no pauses.")
 
@@ -61,10 +62,10 @@ class Home:
     def conf(self, name, text):
         self.write(f"config/noisefloor/{name}.yaml", text)
 
-    def start(self, line, *more, env=None, **options):
+    def start(self, line, *more, env=None, folder=".", **options):
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         words = [PROGRAM, *shlex.split(line), *map(str, more)]
-        return subprocess.Popen(words, cwd=self.path, env={**self.env, **(env or {})}, text=True, **streams)
+        return subprocess.Popen(words, cwd=self / folder, env={**self.env, **(env or {})}, text=True, **streams)
 
     def run(self, line, *more, status=0, **options):
         process = self.start(line, *more, **options)

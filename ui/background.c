@@ -58,7 +58,7 @@ void background_start(void (*work)(void *data, Control *control), void (*done)(v
                       void *data)
 {
     Job *job = g_new(Job, 1);
-    *job = (Job){work, done, data, {0, 0}};
+    *job = (Job){work, done, data, {0}};
     state.jobs = g_slist_prepend(state.jobs, job);
     task_start(run_job, end_job, job, FALSE);
 }

@@ -1,5 +1,8 @@
 #include "base/paths.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 char *path_of_program(void)
 {
     return g_file_read_link("/proc/self/exe", NULL);
@@ -45,4 +48,30 @@ char *path_resolve(const char *path, const char *base)
         return g_build_filename(g_get_home_dir(), path + 1, NULL);
     g_autofree char *start = g_canonicalize_filename(base ? base : ".", NULL);
     return g_canonicalize_filename(path, start);
+}
+
+char *path_real(const char *path)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        return g_strdup(real);
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *real_parent = g_str_equal(parent, path) ? NULL : path_real(parent);
+    return real_parent ? g_canonicalize_filename(name, real_parent) : g_strdup(path);
+}
+
+const char *path_below(const char *path, const char *folder)
+{
+    if (!g_str_has_prefix(path, folder))
+        return NULL;
+    const char *rest = path + strlen(folder);
+    return !*rest || *rest == '/' ? rest + (*rest == '/') : NULL;
+}
+
+gboolean path_lies_in(const char *path, const char *folder)
+{
+    g_autofree char *real_path = path_real(path);
+    g_autofree char *real_folder = path_real(folder);
+    return path_below(real_path, real_folder) != NULL;
 }

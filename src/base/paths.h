@@ -16,3 +16,12 @@ char *path_of_records(void);
 
 /* PATH made absolute: "~" is the home folder, and a relative path starts at BASE (NULL: here). */
 char *path_resolve(const char *path, const char *base);
+
+/* PATH with its links followed, as far as it exists. */
+char *path_real(const char *path);
+
+/* The part of PATH after FOLDER and its slash, which lies within PATH; or NULL. Both are absolute and plain. */
+const char *path_below(const char *path, const char *folder);
+
+/* The same question, once links are followed. */
+gboolean path_lies_in(const char *path, const char *folder);

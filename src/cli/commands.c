@@ -28,6 +28,7 @@ static const Command commands[] = {
     {"diff", "OLD NEW", "tell what changed between two saved results", FOR_DIFF, command_diff},
     {"history", "[INPUT...]", "find the steps in many saved results, or in your own runs", FOR_HISTORY,
      command_history},
+    {"bisect", "GOOD BAD COMMAND", "find the git commit that made it slower, or faster", FOR_BISECT, command_bisect},
 };
 
 static int print_help(const Command *command, GError **error)

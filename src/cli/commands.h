@@ -16,3 +16,4 @@ int command_why(const Arguments *arguments, GError **error);
 int command_compare(const Arguments *arguments, GError **error);
 int command_diff(const Arguments *arguments, GError **error);
 int command_history(const Arguments *arguments, GError **error);
+int command_bisect(const Arguments *arguments, GError **error);

@@ -26,8 +26,13 @@ static void on_signal(int number)
         control.stop = 1;
 }
 
+static void tell(const char *sentence)
+{
+    output_remark("%s", sentence);
+}
+
 /* Handled and not ignored, so that commands do not inherit it. What is ignored already, as under nohup, stays so. */
-static void handle_signals(void)
+Control *measuring_control(gboolean quiet)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGPIPE, SIGXFSZ};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
@@ -36,6 +41,8 @@ static void handle_signals(void)
         if (numbers[i] != SIGHUP || before.sa_handler != SIG_IGN)
             sigaction(numbers[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
     }
+    control.tell = quiet ? NULL : tell;
+    return &control;
 }
 
 static gboolean print_comparison(const Sink *sink, const Comparison *comparison, gboolean verbose, const char *command,
@@ -131,8 +138,7 @@ static gboolean measure(Record *record, const Arguments *arguments, GError **err
 
 Record *measuring_record(const Arguments *arguments, GError **error)
 {
-    handle_signals();
-    g_autoptr(Record) record = conduct_begin(arguments->request, &control, error);
+    g_autoptr(Record) record = conduct_begin(arguments->request, measuring_control(arguments->quiet), error);
     if (!record)
         return NULL;
     const Plan *plan = record->plan;
@@ -149,9 +155,8 @@ Record *measuring_record(const Arguments *arguments, GError **error)
     return measure(record, arguments, error) ? g_steal_pointer(&record) : NULL;
 }
 
-static gboolean confirm_risks(const Record *record, const Arguments *arguments, GError **error)
+gboolean measuring_confirm(const char *risks, const Arguments *arguments, GError **error)
 {
-    g_autofree char *risks = plan_risks(record->plan);
     if (!*risks || arguments->yes)
         return TRUE;
     fprintf(stderr, "Resuming this record will run:\n%s\n", risks);
@@ -165,9 +170,10 @@ static gboolean confirm_risks(const Record *record, const Arguments *arguments, 
 static Record *resume(const Arguments *arguments, GError **error)
 {
     g_autoptr(Record) record = conduct_reopen(arguments->request, arguments->resume, error);
-    if (!record || !confirm_risks(record, arguments, error))
+    g_autofree char *risks = record ? plan_risks(record->plan) : NULL;
+    if (!record || !measuring_confirm(risks, arguments, error))
         return NULL;
-    handle_signals();
+    measuring_control(arguments->quiet);
     return measure(record, arguments, error) ? g_steal_pointer(&record) : NULL;
 }
 

@@ -3,7 +3,14 @@
 
 #include "cli/options.h"
 #include "compare/comparison.h"
+#include "conduct/conductor.h"
 #include "record/reader.h"
+
+/* From now on, signals stop or pause what is measured. */
+Control *measuring_control(gboolean quiet);
+
+/* Shows what a resume would run, and asks. */
+gboolean measuring_confirm(const char *risks, const Arguments *arguments, GError **error);
 
 /* Returns the exit status. */
 int measuring_run(const Arguments *arguments, GError **error);

@@ -61,6 +61,14 @@ static const Option command_options[] = {
 };
 // clang-format on
 
+static gboolean is_for_bisect_too(const Option *option)
+{
+    const char *const *unfit =
+        NAMES("rev", "name", "fixed", "duet", "runs", "require", "from", "dry-run", "parameter-list", "parameter-scan",
+              "parameter-step-size", "value", "block", "by", "decimal");
+    return (option->commands & FOR_COMPARE) && !g_strv_contains(unfit, option->name);
+}
+
 /* The options of COMMAND, in the order of its help. */
 static GPtrArray *options_of(unsigned command)
 {
@@ -68,7 +76,7 @@ static GPtrArray *options_of(unsigned command)
     const Option *const tables[] = {request_options, command_options};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const Option *option = tables[i]; option->name; option++)
-            if (option->commands & command)
+            if ((option->commands & command) || (command == FOR_BISECT && is_for_bisect_too(option)))
                 g_ptr_array_add(chosen, (void *)option);
     return chosen;
 }
@@ -216,7 +224,7 @@ static gboolean take_all(Parsing *parsing, GError **error)
     g_autoptr(GString) letters = g_string_new("-:");
     g_autofree struct option *described = describe_to_getopt(parsing->options, letters);
     for (;;) {
-        const char *typed = parsing->argv[optind];
+        const char *typed = parsing->argv[MAX(optind, 1)];
         int index = -1;
         int code = getopt_long(parsing->argc, parsing->argv, letters->str, described, &index);
         if (code == -1)
@@ -248,13 +256,15 @@ static GPtrArray *words_new(void)
 Arguments *arguments_parse(unsigned command, char **argv, GError **error)
 {
     g_autoptr(Arguments) arguments = g_new(Arguments, 1);
-    *arguments = (Arguments){request_new(command == FOR_COMPARE),
+    *arguments = (Arguments){request_new(command == FOR_COMPARE || command == FOR_BISECT),
                              .from.words = words_new(),
                              .sides = {{.words = words_new()}, {.words = words_new()}},
                              .operands = words_new(),
                              .import.aggregates = (command & LOOKS_BACK) != 0,
                              .sinks = sinks_new(),
+                             .words = g_strdupv(argv),
                              .line = join_words(argv)};
+    optind = 0; /* as a resume parses a second line */
     g_autoptr(GPtrArray) options = options_of(command);
     Parsing parsing = {command, arguments, argv, (int)g_strv_length(argv), options, NULL};
     return take_all(&parsing, error) ? g_steal_pointer(&arguments) : NULL;
@@ -267,11 +277,12 @@ void arguments_free(Arguments *arguments)
         if (option->destination == TO_TEXT || option->destination == TO_LIST)
             text_take(member, NULL);
         else if (option->destination == TO_SIDE)
-            g_ptr_array_unref(((FileOption *)member)->words);
+            g_clear_pointer(&((FileOption *)member)->words, g_ptr_array_unref);
     }
     request_free(arguments->request);
     g_ptr_array_unref(arguments->operands);
     g_ptr_array_unref(arguments->sinks);
+    g_strfreev(arguments->words);
     g_free(arguments->line);
     g_free(arguments);
 }

@@ -24,6 +24,7 @@ typedef struct {
     gboolean yes, dry_run, quiet, verbose, as_given, help;
     GPtrArray *operands;  /* NULL-terminated */
     guint loose_operands; /* that follow no FileOption */
+    GStrv words;          /* as they were given */
     char *line;           /* all of it, as a shell would need it */
 } Arguments;
 

@@ -206,7 +206,7 @@ Comparison *comparison_of_study(const Study *study, const char *const *names, co
     if (!study->paired || study->series->len < 2 || study->series->len > PLAN_MOST_VARIANTS) {
         fail_input(error,
                    "a paired verdict needs one run of 2 to %d variants, with the columns block, position and variant. "
-                   "For results that were recorded apart, use: noisefloor claim --baseline OLD --candidate NEW",
+                   "For results that were recorded apart, use: noisefloor diff OLD NEW",
                    PLAN_MOST_VARIANTS);
         return NULL;
     }
@@ -225,6 +225,14 @@ Comparison *comparison_of_study(const Study *study, const char *const *names, co
                             format_counted(numbers - (int)rounds->count, "block number").s));
     judge_groups(comparison, settings);
     return comparison;
+}
+
+TotalChange pair_change(const Pair *pair)
+{
+    const Evidence *typical = &pair->change;
+    if (!pair->has_verdict)
+        return (TotalChange){NAN, NAN, NAN};
+    return pair->by_total ? typical->total : (TotalChange){typical->median, typical->low, typical->high};
 }
 
 gboolean comparison_has_verdict(const Comparison *comparison)

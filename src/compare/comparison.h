@@ -13,6 +13,9 @@ Comparison *comparison_of_study(const Study *study, const char *const *names, co
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
+/* The change that its verdict is about: the typical run's, or the total's. */
+TotalChange pair_change(const Pair *pair);
+
 /* Of any pair. */
 gboolean comparison_has_verdict(const Comparison *comparison);
 

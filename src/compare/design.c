@@ -5,8 +5,10 @@
 
 const Design *design_of(const CompareSettings *settings)
 {
-    static const Design *const designs[] = {
-        [DESIGN_SEQUENTIAL] = &sequential_design, [DESIGN_FIXED] = &fixed_design, [DESIGN_RANKING] = &ranking_design};
+    static const Design *const designs[] = {[DESIGN_SEQUENTIAL] = &sequential_design,
+                                            [DESIGN_FIXED] = &fixed_design,
+                                            [DESIGN_RANKING] = &ranking_design,
+                                            [DESIGN_PLACING] = &placing_design};
     return designs[settings->design];
 }
 

@@ -37,7 +37,7 @@ typedef struct Design {
     void (*judge)(const Comparison *comparison, Pair *pair);
 } Design;
 
-extern const Design sequential_design, fixed_design, ranking_design;
+extern const Design sequential_design, fixed_design, ranking_design, placing_design;
 
 const Design *design_of(const CompareSettings *settings);
 

@@ -130,7 +130,7 @@ static double analyse(const Track *track, double margin, GArray *steps)
         size_t start = level[-1].drift == 0 ? level[-1].start : level->start - 3;
         size_t end = level->drift == 0 ? level->end - (level == last ? departed : 0) : level->start + 3;
         guint before = steps->len;
-        add_step(&analysis, start, level->start, end, TRUE);
+        add_step(&analysis, start, level->start, end, count - level->start >= LEAST_TO_CONFIRM);
         const Step *added = steps->len > before ? &g_array_index(steps, Step, before) : NULL;
         if (added && (level[-1].drift != 0 || level->drift != 0) && fabs(added->change) < 3 * analysis.sd)
             g_array_set_size(steps, before);

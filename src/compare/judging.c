@@ -2,11 +2,11 @@
 
 #include "base/doubles.h"
 #include "base/text.h"
+#include "compare/counts.h"
 #include "compare/doubts.h"
 #include "model/facts.h"
 #include "stats/ordering.h"
 #include "stats/summary.h"
-#include "compare/counts.h"
 
 void pair_free(Pair *pair)
 {

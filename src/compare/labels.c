@@ -83,12 +83,24 @@ static char *shown_variable(const char *setting)
     return g_strdup(setting);
 }
 
-typedef enum { OF_FOLDER, OF_INTERPRETER, OF_THREADS, OF_BATCH, OF_SHELL, OF_INPUT, OF_PREPARE, ASPECTS } Aspect;
+typedef enum {
+    OF_REVISION,
+    OF_FOLDER,
+    OF_INTERPRETER,
+    OF_THREADS,
+    OF_BATCH,
+    OF_SHELL,
+    OF_INPUT,
+    OF_PREPARE,
+    ASPECTS
+} Aspect;
 
 static char *aspect_of(const Scenario *variant, Aspect aspect)
 {
     switch (aspect) {
-    case OF_FOLDER: return g_strdup(g_strcmp0(variant->dir, ".") == 0 ? "here" : variant->dir);
+    case OF_REVISION: return g_strdup(g_strcmp0(variant->revision, WORKING_TREE) == 0 ? "here" : variant->revision);
+    case OF_FOLDER:
+        return variant->checkout ? NULL : g_strdup(g_strcmp0(variant->dir, ".") == 0 ? "here" : variant->dir);
     case OF_INTERPRETER: return g_strdup(variant->interpreter);
     case OF_THREADS: return variant->threads ? g_strdup(format_counted(variant->threads, "thread").s) : NULL;
     case OF_BATCH: return variant->workload.batch ? g_strdup_printf("batch %d", variant->workload.batch) : NULL;

@@ -198,7 +198,7 @@ static void gather_tracks(Timeline *timeline)
                 *track = (Track){name_for(key, g_hash_table_lookup(firsts, key->scenario)),
                                  key->scenario,
                                  value->command,
-                                 key->machine,
+                                 key->context,
                                  value->measure,
                                  value->is_main,
                                  g_array_new(FALSE, FALSE, sizeof(guint)),

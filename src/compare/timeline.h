@@ -15,7 +15,7 @@ typedef struct {
     char *name;           /* with whatever tells it from its namesakes */
     const char *scenario; /* as it was given */
     const char *command;  /* how `compare` would name it, or NULL */
-    const char *machine;
+    const char *tool;     /* or a record's context */
     Measure measure;
     gboolean is_main;
     GArray *results; /* of guint: the index of the result that each cost is from */

@@ -4,17 +4,18 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "compare/design.h"
+#include "conduct/revisions.h"
 #include "conduct/survey.h"
 #include "plan/fit.h"
 #include "plan/method.h"
 #include "plan/resolve.h"
+#include "plan/suites.h"
 #include "probe/machine.h"
 #include "probe/presence.h"
 #include "record/store.h"
 #include "runner/available.h"
-#include "runner/steps.h"
-#include "plan/suites.h"
 #include "runner/listing.h"
+#include "runner/steps.h"
 
 static gboolean check_contexts(Plan *plan, GError **error)
 {
@@ -74,8 +75,8 @@ static gboolean resolve_and_check(Plan *plan, GError **error)
 /* Resolving adds to a plan, so the suites are listed from a copy. */
 static gboolean expand_suites(Plan *plan, Control *control, GError **error)
 {
-    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    suites_read_names(plan);
+    g_autoptr(GHashTable) listed =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     if (plan->contexts->len > 0 && has_suite(plan)) {
         g_autoptr(Plan) copy = plan_copy(plan);
         g_autoptr(Presence) presence = presence_of_run();
@@ -99,7 +100,10 @@ Record *conduct_begin(const Request *request, Control *control, GError **error)
     g_autoptr(Plan) plan = request_plan(request, request->base, error);
     if (!plan || (request->record && !store_check_target(request->record, error)))
         return NULL;
-    if (!expand_suites(plan, control, error) || !resolve_and_check(plan, error) || !fit_to_trial(plan, control, error))
+    suites_read_names(plan);
+    g_autoptr(GPtrArray) builds = revisions_prepare(plan, control, error);
+    if (!builds || !expand_suites(plan, control, error) || !resolve_and_check(plan, error) ||
+        !fit_to_trial(plan, control, error))
         return NULL;
     g_autoptr(Node) facts = facts_for(plan);
     g_autofree char *folder = store_create(request->record, plan, facts, error);

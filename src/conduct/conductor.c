@@ -337,3 +337,25 @@ gboolean conduct_list(Plan *plan, Control *control, GHashTable *listed, GError *
     plan->built = plan->contexts->len == 1 && builds_last(&conductor);
     return answered;
 }
+
+gboolean conduct_build(Plan *plan, Control *control, GError **error)
+{
+    g_ptr_array_set_size(plan->groups, 0);
+    plan->compare.design = DESIGN_NONE;
+    plan->compare.duet = plan->energy.on = FALSE;
+    FOR_EACH (Scenario, scenario, plan->scenarios) { /* so that it is taken for no suite */
+        text_take(&scenario->workload.benchmark, g_strdup(scenario->name));
+        scenario->workload.harness = HARNESS_NONE;
+    }
+    return conduct_list(plan, control, NULL, error);
+}
+
+void control_tell(const Control *control, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (control->tell)
+        control->tell(sentence);
+}

@@ -7,10 +7,13 @@
 #include "model/schedule.h"
 #include "record/reader.h"
 
-/* Each may be set from a signal handler or another thread. */
+/* Its flags may be set from a signal handler or another thread. */
 typedef struct {
     volatile sig_atomic_t stop, pause;
+    void (*tell)(const char *sentence); /* of what takes time before there is a record; may be NULL */
 } Control;
+
+void control_tell(const Control *control, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 typedef struct {
     Control *control;
@@ -28,5 +31,9 @@ gboolean conduct_run(Record *record, gboolean extend, const Listener *listener, 
  * PLAN that their builds are done. */
 Cost *conduct_trial(Plan *plan, Control *control, GError **error);
 
-/* Has the first context list its suites into LISTED, as suites_expand takes them. It notes the builds as a trial does. */
+/* Has the first context list its suites into LISTED, as suites_expand takes them. It notes the builds as a trial does.
+ */
 gboolean conduct_list(Plan *plan, Control *control, GHashTable *listed, GError **error);
+
+/* Has it run the builds of the PLAN's scenarios, which need not be resolved, and nothing else. */
+gboolean conduct_build(Plan *plan, Control *control, GError **error);

@@ -114,6 +114,9 @@ static const Field scenario_fields[] = {
     {"bytes", FIELD_NUMBER, AT(workload.bytes), .max = 1e24},
     {"origin", FIELD_TEXT, AT(origin)},
     {"dir", FIELD_TEXT, AT(dir)},
+    {"revision", FIELD_TEXT, AT(revision)},
+    {"checkout", FIELD_TEXT, AT(checkout)},
+    {"borrowed", FIELD_TEXTS, AT(borrowed)},
     {"interpreter", FIELD_TEXT, AT(interpreter)},
     {"env", FIELD_ENV, AT(env)},
     {"build", FIELD_TEXT, AT(build)},
@@ -178,7 +181,8 @@ void *item_find(const GPtrArray *items, const char *name)
 const char *scenario_typed(const Scenario *scenario)
 {
     WorkloadKind kind = scenario->workload.kind;
-    return kind == WORKLOAD_COMMAND || kind == WORKLOAD_PYTHON || scenario->workload.harness ? scenario->workload.text : scenario->name;
+    return kind == WORKLOAD_COMMAND || kind == WORKLOAD_PYTHON || scenario->workload.harness ? scenario->workload.text
+                                                                                             : scenario->name;
 }
 
 char *scenario_role(const Scenario *scenario)

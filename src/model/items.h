@@ -44,6 +44,7 @@ typedef struct {
 } Condition;
 
 #define NO_SHELL "none"
+#define WORKING_TREE "."
 
 typedef enum { OUTPUT_DRAIN, OUTPUT_DISCARD } OutputMode;
 
@@ -71,6 +72,9 @@ typedef struct {
     char *smaller;
     char *origin; /* the folder of the file that defined it, where its relative paths start */
     char *dir, *interpreter;
+    char *revision; /* of the git repository that it runs in, or WORKING_TREE; or NULL */
+    char *checkout; /* the folder that holds that, once it is built */
+    GStrv borrowed; /* what that lacked, and has from the working tree */
     GStrv env;
     char *build, *setup, *prepare, *cleanup;
     double timeout;

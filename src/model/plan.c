@@ -8,7 +8,7 @@
 
 enum { DAY = 86400 };
 
-const char *const design_names[] = {"none", "sequential", "fixed", "ranking", NULL};
+const char *const design_names[] = {"none", "sequential", "fixed", "ranking", "placing", NULL};
 
 const ItemKind *const item_kinds[] = {&context_kind, &condition_kind, &scenario_kind, NULL};
 

@@ -47,7 +47,13 @@ static const Field survey_fields[] = {
     {0},
 };
 
+static const Field build_fields[] = {
+    {"most_megabytes", FIELD_NUMBER, AT(most_build_megabytes), .max = 1e9},
+    {0},
+};
+
 static const Field method_fields[] = {
+    {"builds", FIELD_GROUP, .fields = build_fields},
     {"claims", FIELD_GROUP, .fields = claim_fields},
     {"fit", FIELD_GROUP, .fields = fit_fields},
     {"why", FIELD_GROUP, .fields = survey_fields},

@@ -24,6 +24,7 @@ typedef struct {
         int blocks, observations, least_rounds;
         double least_gain, most_slowdown;
     } survey;
+    double most_build_megabytes;
 } Method;
 
 /* Call once, before any thread starts. */

@@ -13,6 +13,7 @@ enum {
     FOR_WHY = 1 << 6,
     FOR_DIFF = 1 << 7,
     FOR_HISTORY = 1 << 8,
+    FOR_BISECT = 1 << 9,
     MEASURES = FOR_RUN | FOR_COMPARE,
 };
 

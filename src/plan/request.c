@@ -32,6 +32,31 @@ Request *request_new(gboolean compares)
     return request;
 }
 
+static void add_all(GPtrArray *list, const GPtrArray *from)
+{
+    FOR_EACH (Given, given, from)
+        given_add(list, given->destination, given->key, given->value);
+}
+
+Request *request_copy(const Request *request)
+{
+    Request *copy = request_new(request->compares);
+    copy->preset = g_strdup(request->preset);
+    copy->base = request->base ? plan_copy(request->base) : NULL;
+    copy->contexts = g_strdup(request->contexts);
+    copy->conditions = g_strdup(request->conditions);
+    copy->threads = g_strdup(request->threads);
+    copy->record = g_strdup(request->record);
+    copy->changes_plan = request->changes_plan;
+    add_all(copy->workloads, request->workloads);
+    add_all(copy->plan_settings, request->plan_settings);
+    add_all(copy->scenario_settings, request->scenario_settings);
+    FOR_EACH (char, part, request->sweep)
+        g_ptr_array_add(copy->sweep, g_strdup(part));
+    request_apply(request, copy->asked, NULL);
+    return copy;
+}
+
 void request_free(Request *request)
 {
     char *texts[] = {request->preset, request->contexts, request->conditions, request->threads, request->record};

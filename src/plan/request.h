@@ -34,6 +34,7 @@ extern const Option request_options[];
 const Option *request_option(const char *name);
 
 Request *request_new(gboolean compares);
+Request *request_copy(const Request *request);
 void request_free(Request *request);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Request, request_free)
 

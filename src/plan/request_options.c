@@ -35,6 +35,7 @@ const Option request_options[] = {
     {"watch", "FILE", FOR_COMPARE, TO_PLAN, .help = "a file whose hash must not change", .key = "compare.inputs"},
     {"same-output", NULL, FOR_COMPARE, TO_PLAN, .help = "fail if the variants' outputs differ", .key = "compare.same_output"},
     {"name", "NAME", MEASURES, TO_SCENARIOS, .help = "a name, once for each command", .letter = 'n'},
+    {"rev", "REVISION", FOR_COMPARE, TO_SCENARIOS, .help = "compare this git revision with the working tree, or with a second --rev", .key = "revision"},
     {"dir", "FOLDER", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "where to run; like those below, once for all or once for each"},
     {"interpreter", "PYTHON", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "the Python to use"},
     {"env", "NAME=VALUE", MEASURES | FOR_WHY, TO_SCENARIOS, .help = "set a variable; B:NAME=VALUE is for the second alone"},

@@ -76,6 +76,14 @@ static gboolean choose_setting(const Request *request, Plan *plan, gboolean make
     return TRUE;
 }
 
+static guint times_given(const Request *request, const char *key)
+{
+    guint count = 0;
+    FOR_EACH (Given, given, request->scenario_settings)
+        count += g_str_equal(given->key, key);
+    return count;
+}
+
 /* Gives PLAN the request's workloads and settings. */
 static gboolean fill_plan(const Request *request, Plan *plan, gboolean makes_variants, GError **error)
 {
@@ -84,6 +92,8 @@ static gboolean fill_plan(const Request *request, Plan *plan, gboolean makes_var
     g_autoptr(GPtrArray) settings = settings_new();
     FOR_EACH (Given, given, request->scenario_settings)
         settings_add(settings, given->key, given->value);
+    if (times_given(request, "rev") == 1)
+        settings_add(settings, "rev", WORKING_TREE);
     if (makes_variants)
         return make_comparison(request, plan, settings, error);
     return (!request->threads || plan_set(plan, "threads", request->threads, error)) &&
@@ -98,14 +108,6 @@ static GPtrArray *filled_list(const GPtrArray *list, char *const *values)
         given_add(filled, given->destination, given->key, value);
     }
     return filled;
-}
-
-static guint times_given(const Request *request, const char *key)
-{
-    guint count = 0;
-    FOR_EACH (Given, given, request->scenario_settings)
-        count += g_str_equal(given->key, key);
-    return count;
 }
 
 /* Where --name is given once for each variant of a whole sweep, keeps those of its PART. */
@@ -188,12 +190,13 @@ static void note_unused(const Request *request, Plan *plan, char *const *values)
     }
 }
 
-/* With two folders or interpreters, each combination is a comparison of its own. */
+/* With two folders, revisions or interpreters, each combination is a comparison of its own. */
 static Plan *plan_sweep(const Request *request, const Plan *start, GError **error)
 {
     g_autoptr(GPtrArray) combinations = sweep_combinations(request->sweep, error);
     g_autoptr(Plan) plan = NULL;
-    gboolean apart = times_given(request, "dir") > 1 || times_given(request, "interpreter") > 1;
+    gboolean apart =
+        times_given(request, "dir") > 1 || times_given(request, "interpreter") > 1 || times_given(request, "rev") > 0;
     for (guint i = 0; combinations && i < combinations->len; i++) {
         g_autoptr(Plan) part = plan_part(request, start, combinations, i, error);
         if (!part)

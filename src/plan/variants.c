@@ -197,7 +197,7 @@ gboolean plan_name_scenarios(Plan *plan, GError **error)
     if (plan_compares(plan) && (!first || first->variants->len < 2))
         return fail_input(error,
                           "a comparison needs 2 variants or more: commands or scenarios, or one of them with -L, "
-                          "-P, or two of --dir, --threads, --interpreter, --batch or --env. To time just one, "
+                          "-P, --rev, or two of --dir, --threads, --interpreter, --batch or --env. To time just one, "
                           "use `noisefloor run`");
     FOR_EACH (Group, group, plan->groups)
         name_variants(group);

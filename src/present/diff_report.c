@@ -140,9 +140,9 @@ char *diff_remarks(const Diff *diff)
             ? g_strdup_printf("%zu and %zu processes", row->blocks[SIDE_A], row->blocks[SIDE_B])
             : g_strdup(row->basis == BASIS_SUITE ? "one process a side, with the suite as its own control"
                                                  : "one process a side, which can confirm nothing");
-    return g_strdup_printf("These were recorded apart, and rest on %s. %s: noisefloor compare %s", basis,
+    return g_strdup_printf("These were recorded apart, and rest on %s. %s:\nnoisefloor compare %s", basis,
                            row->basis == BASIS_BLOCKS ? "For a paired verdict"
-                                                      : "Give folders of five runs each, or for a paired verdict",
+                                                      : "Five runs a side would tell more. For a paired verdict",
                            command);
 }
 

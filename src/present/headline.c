@@ -63,7 +63,7 @@ static void add_changes(GString *text, const Comparison *comparison, Call call)
         if (pair->call == call && count++ < MOST_NAMED)
             g_string_append_printf(text, "%s %s, by %s", count == 1 ? ":" : ";",
                                    text_or(pair->group, pair->labels[SIDE_B]),
-                                   format_share(fabs(verdict_change(pair).change)).s);
+                                   format_share(fabs(pair_change(pair).change)).s);
     if (count > MOST_NAMED)
         g_string_append_printf(text, "; and %u more", count - MOST_NAMED);
 }

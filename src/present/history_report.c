@@ -138,6 +138,44 @@ static void add_floor(GString *text, const History *history)
     g_string_append(text, ": that is the floor.");
 }
 
+/* What measures the benchmark again, as far as its results tell. */
+static char *bisect_operands(const Track *track)
+{
+    if (track->command)
+        return g_strdup(track->command);
+    g_autofree char *escaped = g_regex_escape_string(track->scenario, -1);
+    g_autofree char *pattern = g_strdup_printf("^%s$", escaped);
+    g_autofree char *word = text_shell_word(g_str_equal(track->tool, "hyperfine") ? track->scenario : pattern);
+    if (g_str_equal(track->tool, "hyperfine"))
+        return g_steal_pointer(&word);
+    if (g_str_equal(track->tool, "go"))
+        return g_strdup("--build 'go test -c -o bench' --harness go ./bench");
+    if (g_str_equal(track->tool, "gbench"))
+        return g_strdup_printf("--build BUILD --harness gbench PROGRAM --filter %s", word);
+    return g_strdup_printf("--results FILE COMMAND --filter %s", word);
+}
+
+static void add_bisection(GString *text, const History *history)
+{
+    const Step *step = leading_step(history);
+    if (!step || step->finding == FINDING_DRIFT || !step->track->is_main)
+        return;
+    const char *before = track_result(history->timeline, step->track, step->at - 1)->commit;
+    const char *after = result_of(history, step)->commit;
+    if (!before || !after)
+        return;
+    g_autofree char *operands = bisect_operands(step->track);
+    g_autofree char *good = text_shell_word(before);
+    g_autofree char *bad = text_shell_word(after);
+    if (before == after)
+        text_list_add(
+            text, "\n",
+            "The commit did not change there, so look at the machine, or at changes that were not committed.");
+    else
+        text_list_add(text, "\n", "To find the commit:\nnoisefloor bisect %.*s %.*s %s", *good == '\'' ? G_MAXINT : 12,
+                      good, *bad == '\'' ? G_MAXINT : 12, bad, operands);
+}
+
 char *history_remarks(const History *history)
 {
     const Timeline *timeline = history->timeline;
@@ -154,6 +192,7 @@ char *history_remarks(const History *history)
     if (history->rule.required && history->too_short)
         g_string_append_printf(text, " It leaves out %s with too few results.",
                                format_counted(history->too_short, "benchmark").s);
+    add_bisection(text, history);
     return g_string_free(text, FALSE);
 }
 

@@ -160,7 +160,8 @@ static void add_counts(Table *table, const Pair *pair)
         Unit unit = metric_table[count->metric].unit;
         if (count->call != CALL_SLOWER && count->call != CALL_FASTER)
             continue;
-        ShortText change = format_short("%s to %s", format_value(unit, count->medians[SIDE_A]).s, format_value(unit, count->medians[SIDE_B]).s);
+        ShortText change = format_short("%s to %s", format_value(unit, count->medians[SIDE_A]).s,
+                                        format_value(unit, count->medians[SIDE_B]).s);
         table_verdict(table, change.s, count->call == CALL_SLOWER ? TONE_BAD : TONE_GOOD);
         return;
     }
@@ -192,7 +193,7 @@ static Table *pairs_table(const Comparison *comparison, guint most_rows)
             left_out++;
             continue;
         }
-        TotalChange change = verdict_change(pair);
+        TotalChange change = pair_change(pair);
         g_autofree char *interval = glyphs_interval(change.low, change.change, change.high, reach, SCALE_WIDTH);
         ShortText word = format_short("%s%s", verdict_word(comparison, pair), pair->by_total ? " in total" : "");
         table_text(table, pair->group);
@@ -206,9 +207,11 @@ static Table *pairs_table(const Comparison *comparison, guint most_rows)
                       verdict_tone(comparison, pair));
         add_counts(table, pair);
     }
-    ShortText mean = format_short("Geometric mean %s.", format_value(UNIT_CHANGE, verdict_geometric_mean(comparison)).s);
+    ShortText mean =
+        format_short("Geometric mean %s.", format_value(UNIT_CHANGE, verdict_geometric_mean(comparison)).s);
     if (left_out)
-        table_note(table, "%u more are equivalent within %s. %s", left_out, verdict_margin(comparison, first).s, mean.s);
+        table_note(table, "%u more are equivalent within %s. %s", left_out, verdict_margin(comparison, first).s,
+                   mean.s);
     else if (has_one_rival)
         table_note(table, "%s", mean.s);
     return table;
@@ -227,7 +230,8 @@ GPtrArray *overview_pairs(const Comparison *comparison)
     const Rounds *rounds = comparison->rounds->pdata[0];
     for (guint row = 0; row < rounds->variants; row++) {
         guint other = MAX(row, 1); /* the first row has the second's pair */
-        g_ptr_array_add(pairs, is_ranking(comparison) ? g_array_index(comparison->places, Place, other).against_best : comparison->pairs->pdata[other - 1]);
+        g_ptr_array_add(pairs, is_ranking(comparison) ? g_array_index(comparison->places, Place, other).against_best
+                                                      : comparison->pairs->pdata[other - 1]);
     }
     return pairs;
 }
@@ -277,7 +281,8 @@ static int leftmost_first(const void *first, const void *second)
 Figure *overview_sweep(const Comparison *comparison)
 {
     const Rounds *first = comparison->rounds->pdata[0];
-    gboolean is_suite = first->group && scenario_of(first, 0)->workload.suite; /* whose benchmarks are not on one scale */
+    gboolean is_suite =
+        first->group && scenario_of(first, 0)->workload.suite; /* whose benchmarks are not on one scale */
     g_auto(GStrv) names = is_suite ? g_new0(char *, 1) : parameter_names(first);
     char **axis = names;
     while (*axis && !is_numeric(comparison, *axis))

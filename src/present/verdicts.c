@@ -27,14 +27,6 @@ const char *verdict_word(const Comparison *comparison, const Pair *pair)
     return sign < 0 ? "lower" : "higher";
 }
 
-TotalChange verdict_change(const Pair *pair)
-{
-    const Evidence *typical = &pair->change;
-    if (!pair->has_verdict)
-        return (TotalChange){NAN, NAN, NAN};
-    return pair->by_total ? typical->total : (TotalChange){typical->median, typical->low, typical->high};
-}
-
 static int weight_of(const Pair *pair)
 {
     static const int weights[] = {[CALL_SLOWER] = 5, [CALL_VOID] = 4, [CALL_FASTER] = 3, [CALL_UNRESOLVED] = 1};
@@ -50,7 +42,7 @@ static int weightiest_first(const void *first, const void *second)
     const Pair *b = *(const Pair *const *)second;
     if (weight_of(a) != weight_of(b) || (a->call != CALL_SLOWER && a->call != CALL_FASTER))
         return weight_of(b) - weight_of(a);
-    double gap = fabs(verdict_change(b).change) - fabs(verdict_change(a).change);
+    double gap = fabs(pair_change(b).change) - fabs(pair_change(a).change);
     return (gap > 0) - (gap < 0);
 }
 
@@ -74,7 +66,7 @@ double verdict_geometric_mean(const Comparison *comparison)
     double sum = 0;
     double count = 0;
     FOR_EACH (Pair, pair, comparison->pairs) {
-        double ratio = log1p(verdict_change(pair).change);
+        double ratio = log1p(pair_change(pair).change);
         sum += pair->declared && isfinite(ratio) ? ratio : 0;
         count += pair->declared && isfinite(ratio);
     }

@@ -21,9 +21,6 @@ const char *verdict_word(const Comparison *comparison, const Pair *pair);
 /* -1 if B is called lower in the metric than A, 1 if higher, and otherwise 0. */
 int verdict_sign(const Comparison *comparison, const Pair *pair);
 
-/* The change that the verdict is about: the typical run's, or the total's. */
-TotalChange verdict_change(const Pair *pair);
-
 /* The declared pairs: the slower, the void, the faster, and then those that did not change. */
 GPtrArray *verdict_pairs_by_change(const Comparison *comparison);
 

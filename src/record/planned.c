@@ -15,7 +15,8 @@ static char *planned_key(const char *context, const char *condition, const char 
 static void add_definition(GChecksum *digest, const ItemKind *kind, const void *item)
 {
     g_autoptr(Node) fields = schema_write(kind->fields, item);
-    node_remove(fields, NAMES("description", "limits", "timeout", "smaller", "heartbeat", "values", "dir", "origin", "suite"));
+    node_remove(fields, NAMES("description", "limits", "timeout", "smaller", "heartbeat", "values", "dir", "origin",
+                              "suite", "revision", "checkout", "borrowed"));
     g_autofree char *text = node_emit(fields);
     g_checksum_update(digest, (const guchar *)text, -1);
 }

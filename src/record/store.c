@@ -20,6 +20,12 @@ gboolean store_is_record(const char *folder)
     return g_file_test(manifest, G_FILE_TEST_IS_REGULAR);
 }
 
+gboolean store_is_bisection(const char *folder)
+{
+    g_autofree char *file = g_build_filename(folder, BISECTION_NAME, NULL);
+    return g_file_test(file, G_FILE_TEST_IS_REGULAR);
+}
+
 gboolean store_check_target(const char *folder, GError **error)
 {
     if (store_is_record(folder))
@@ -71,11 +77,12 @@ pid_t store_writer(const char *folder)
 }
 
 /* Records hold commands and environments, so the default place is private. */
-static char *make_default_folder(const Plan *plan, GDateTime *now, GError **error)
+static char *make_default_folder(const char *ending, GError **error)
 {
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
     g_autofree char *root = path_of_records();
     g_autofree char *stamp = g_date_time_format(now, "%Y-%m-%d-%H%M%S");
-    g_autofree char *name = g_strndup(text_or(plan->name, plan_compares(plan) ? "compare" : "run"), 40);
+    g_autofree char *name = g_strndup(ending, 40);
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_", '_');
     g_mkdir_with_parents(root, 0700);
     for (int number = 1;; number++) {
@@ -90,6 +97,15 @@ static char *make_default_folder(const Plan *plan, GDateTime *now, GError **erro
     }
 }
 
+char *store_make_folder(const char *folder, const char *name, GError **error)
+{
+    g_autofree char *made = folder ? g_strdup(folder) : make_default_folder(name, error);
+    if (!made || !store_check_target(made, error))
+        return NULL;
+    g_mkdir_with_parents(made, 0777);
+    return g_steal_pointer(&made);
+}
+
 static gboolean write_manifest(const char *folder, const Plan *plan, const Node *machine, GDateTime *now,
                                GError **error)
 {
@@ -102,11 +118,9 @@ static gboolean write_manifest(const char *folder, const Plan *plan, const Node 
 char *store_create(const char *folder, const Plan *plan, const Node *machine, GError **error)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autofree char *made = folder ? g_strdup(folder) : make_default_folder(plan, now, error);
-    if (!made || !store_check_target(made, error))
-        return NULL;
-    g_mkdir_with_parents(made, 0777);
-    int lock = store_lock(made, error);
+    g_autofree char *made =
+        store_make_folder(folder, text_or(plan->name, plan_compares(plan) ? "compare" : "run"), error);
+    int lock = made ? store_lock(made, error) : -1;
     if (lock < 0)
         return NULL;
     gboolean written = store_check_target(made, error) && write_manifest(made, plan, machine, now, error);

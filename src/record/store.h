@@ -5,10 +5,18 @@
 
 #include "model/plan.h"
 
+#define BISECTION_NAME "bisection.yaml"
+
 gboolean store_is_record(const char *folder);
+
+/* Whether it holds the records of a bisection. */
+gboolean store_is_bisection(const char *folder);
 
 /* Whether a new record could go in FOLDER, which must be empty or absent. It changes nothing. */
 gboolean store_check_target(const char *folder, GError **error);
+
+/* Makes FOLDER, which must be fit for a record; or if that is NULL, a new one among the user's that ends in NAME. */
+char *store_make_folder(const char *folder, const char *name, GError **error);
 
 /* Makes a record with no rows and returns its folder: FOLDER, or if that is NULL a new one among the user's. */
 char *store_create(const char *folder, const Plan *plan, const Node *machine, GError **error);

@@ -1,7 +1,10 @@
 #include "runner/programs.h"
 
+#include <elf.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/paths.h"
 #include "base/text.h"
@@ -96,4 +99,31 @@ GStrv programs_of(const Plan *plan, const Context *context, Configuration config
         add_named_files(&(Search){paths, environment}, words, folder, FALSE);
     }
     return g_strv_builder_end(paths);
+}
+
+GStrv programs_words_read(const char *command)
+{
+    g_auto(GStrv) words = words_of(command, TRUE);
+    g_autoptr(GStrvBuilder) read = g_strv_builder_new();
+    for (int i = 0; words[i]; i++) {
+        const char *equals = strchr(words[i], '=');
+        if (i == 0 || !names_output(words[i - 1]))
+            g_strv_builder_add(read, *words[i] == '-' && equals ? equals + 1 : words[i]);
+    }
+    return g_strv_builder_end(read);
+}
+
+gboolean programs_is_script(const char *path)
+{
+    return is_script(path, "");
+}
+
+gboolean programs_is_binary(const char *path)
+{
+    char start[SELFMAG] = "";
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    gboolean is_read = file >= 0 && read(file, start, sizeof start) == sizeof start;
+    if (file >= 0)
+        close(file);
+    return is_read && memcmp(start, ELFMAG, SELFMAG) == 0;
 }

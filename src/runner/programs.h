@@ -6,3 +6,12 @@
 /* The paths of its Python file; or of the executables, scripts and redirected input that its command names, also
  * through a short shell script, as far as they exist. */
 GStrv programs_of(const Plan *plan, const Context *context, Configuration configuration);
+
+/* The words of a command that may name what it reads. */
+GStrv programs_words_read(const char *command);
+
+/* By its name. */
+gboolean programs_is_script(const char *path);
+
+/* By its first bytes. */
+gboolean programs_is_binary(const char *path);

@@ -2,7 +2,7 @@
 
 #include "base/each.h"
 #include "base/error.h"
-#include "base/hangup.h"
+#include "base/git.h"
 #include "base/text.h"
 #include "runner/launch.h"
 #include "runner/programs.h"
@@ -79,24 +79,15 @@ static gboolean declare(Provenance *provenance, Note note, GError **error)
     return FALSE;
 }
 
-static char *git_output(const char *folder, const char *const *words)
-{
-    g_autofree char *output = NULL;
-    int status = 0;
-    gboolean ran = g_spawn_sync(folder, (char **)words, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-                                hangup_child_setup(), NULL, &output, NULL, &status, NULL);
-    return ran && status == 0 ? g_strstrip(g_steal_pointer(&output)) : NULL;
-}
-
 /* Only a comparison of folders is held to their commits. Anything else just records them. */
 static gboolean declare_commit(Provenance *provenance, const Scenario *scenario, GError **error)
 {
     const Runner *runner = provenance->runner;
     g_autofree char *folder = launch_folder(runner->plan, runner->context, scenario);
-    g_autofree char *commit = git_output(folder, NAMES("git", "rev-parse", "HEAD"));
+    g_autofree char *commit = git_run(folder, NAMES("rev-parse", "HEAD"), NULL);
     if (!commit)
         return TRUE;
-    g_autofree char *changes = git_output(folder, NAMES("git", "--no-optional-locks", "status", "--porcelain", "-uno"));
+    g_autofree char *changes = git_run(folder, NAMES("status", "--porcelain", "-uno"), NULL);
     const char *subject = text_or(scenario->dir, ".");
     const Note notes[] = {note_new(NOTE_COMMIT, subject, commit),
                           note_new(NOTE_CHANGES, subject, changes && !*changes ? "clean" : "dirty")};

@@ -13,8 +13,9 @@ typedef enum {
 typedef struct {
     Configuration configuration; /* of the first benchmark */
     Life life;
-    gboolean parks; /* a lasting worker's process ends after each run */
-    Worker *worker; /* NULL while it has none */
+    gboolean parks;       /* a lasting worker's process ends after each run */
+    Worker *worker;       /* NULL while it has none */
+    gboolean was_watched; /* for the code that it runs */
     double start_seconds;
     double starting_since; /* on connection_clock; NaN unless it was cut off while it started */
 } ComparedSide;

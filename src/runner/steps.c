@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/each.h"
 #include "base/error.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "runner/launch.h"
 #include "runner/programs.h"
@@ -23,8 +24,7 @@ static char *step_identity(const Scenario *scenario, const char *step)
 static char *real_folder(const Plan *plan, const Context *context, const Scenario *scenario)
 {
     g_autofree char *folder = launch_folder(plan, context, scenario);
-    char real[PATH_MAX];
-    return g_strdup(realpath(folder, real) ? real : folder);
+    return path_real(folder);
 }
 
 /* What it runs: the first word of a command if that is a path, and otherwise all of it. */

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "runner/observe.h"
+#include "runner/own_code.h"
 #include "runner/written.h"
 
 /* One count serves both sides unless it would make a batch of the slower one longer than this, and than
@@ -52,11 +53,11 @@ static const Condition *condition_of(const Runner *runner)
 /* The untimed run is also the only one whose output is hashed, so a question about the output keeps it. */
 static int untimed_runs(const Plan *plan, const Scenario *command)
 {
-    if (command->workload.results) /* whose listing was one */
+    if (command->workload.results && !command->checkout) /* whose listing was one */
         return 0;
     if (plan->warmup < 0 || command->workload.harness)
         return 1;
-    return MAX(plan->warmup, plan->compare.same_output || plan->compare.duet || command->output);
+    return MAX(plan->warmup, plan->compare.same_output || plan->compare.duet || command->output || command->checkout);
 }
 
 /* A harness runs for as long as it likes, so the whole program's time says nothing of its benchmarks. */
@@ -201,10 +202,15 @@ static gboolean run_untimed(Runner *runner, Provenance *provenance, Variant *var
         Variant *variant = &variants[i];
         const Scenario *scenario = variant->configuration.scenario;
         g_autoptr(GHashTable) files = runner->plan->compare.duet ? written_look(runner, scenario) : NULL;
+        g_autoptr(OpenedFiles) opened =
+            variant->side->was_watched ? NULL : own_code_watch(runner, variant->configuration);
+        variant->side->was_watched = TRUE;
         g_autoptr(Reply) look =
             variant_is_command(variant) ? NULL : warm_up_process(runner, provenance, variant, error);
         gboolean warm =
             variant_is_command(variant) ? warm_up_command(runner, provenance, variant, error) : look != NULL;
+        if (warm && opened && !own_code_check(opened, variants[i == 0].configuration.scenario, error))
+            return variant_blame(variant, error);
         if (!warm || (look && !check_batch_is_used(variants, count, look, error)))
             return variant_blame(variant, error);
         variant->written = files ? written_since(runner, scenario, files) : NULL;
@@ -227,6 +233,8 @@ gboolean warm_up_variants(Runner *runner, Provenance *provenance, Variant *varia
     for (guint i = 0; i < count; i++) {
         if (!provenance_declare_inputs(provenance, variants[i].configuration.scenario, error))
             return FALSE;
+        if (!own_code_check_worker(runner, variants[i].configuration, error))
+            return variant_blame(&variants[i], error);
         provenance_find_programs(provenance, variants[i].configuration);
     }
     if (!run_untimed(runner, provenance, variants, count, error))

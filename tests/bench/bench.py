@@ -7,6 +7,7 @@ import tempfile
 sys.path.insert(0, str(pathlib.Path(__file__).resolve().parent.parent))
 
 import bench_audit  # noqa: E402
+import bench_bisect  # noqa: E402
 import bench_compare  # noqa: E402
 import bench_console  # noqa: E402
 import bench_everyday  # noqa: E402
@@ -46,6 +47,7 @@ SECTIONS = {
     "diff": bench_saved.diff,
     "history": bench_saved.history,
     "saved": bench_saved.saved_speed,
+    "bisect": bench_bisect.bisect,
     "rivals": bench_why.rivals,
     "causes": bench_why.causes,
     "onlooking": bench_why.onlooking,

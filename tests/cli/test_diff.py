@@ -64,8 +64,8 @@ def test_a_few_benchmarks_in_one_process_are_only_suspect(home):
 
 
 def test_a_whole_suite_that_moves_may_be_the_machine(home):
-    go_file(home, "old.txt", SUITE)
-    go_file(home, "new.txt", {name: 1.3 * time for name, time in SUITE.items()})
+    go_file(home, "old.txt", SUITE, offset=0)
+    go_file(home, "new.txt", {name: 1.3 * time for name, time in SUITE.items()}, offset=0)
     report = home.json("diff old.txt new.txt --require not-slower --margin 1%", status=4)
     assert "may be the machine" in report["answer"] and {row["verdict"] for row in report["changes"]} == {"suspect"}
     assert report["geometric_mean"] == pytest.approx(1.3, rel=0.02)
@@ -80,7 +80,7 @@ def test_another_machine_is_in_the_headline_and_confirms_only_counts(home):
 
 def test_counts_and_rates_have_their_own_directions(home):
     def tail(times, allocations):
-        return lambda name: f"{1e6 / times[name]:.2f} MB/s {8 * allocations} B/op {allocations} allocs/op" if name == "B0" else ""
+        return lambda name: f"{1e6 / times[name]:.2f} MB/s {20 + 4 * allocations} B/op {allocations} allocs/op" if name == "B0" else ""
 
     faster = {**SUITE, "B0": 50}
     go_file(home, "old.txt", SUITE, offset=0, tail=tail(SUITE, 2))

@@ -107,7 +107,7 @@ def test_too_little_is_not_called_steady(home):
 
 def test_an_audit_tells_of_a_step_and_names_each_blocks_file(home):
     for night in range(30):
-        times = [(1.3 if night >= 17 else 1) + (night * 7 + run) % 11 / 1000 for run in range(20)]
+        times = [(1.3 if night >= 17 else 1) + (night * 7 + run) % 11 / 1000 + night / 1e6 for run in range(20)]
         home.write(f"nights/{night}.json", json.dumps({"results": [{"command": "job", "times": times}]}))
     assert home.run("audit nights").stdout.startswith("job takes a step of +29.9% at nights/17.json")
     assert [row["input"] for row in home.table("blocks", "nights")] == [f"nights/{night}.json" for night in range(30)]

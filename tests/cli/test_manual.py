@@ -11,7 +11,7 @@ import pytest
 from harness import PROGRAM, SMALL, SOURCE
 
 PAGES = sorted((SOURCE / "man").iterdir())
-COMMANDS = "view list run why audit claim compare diff history".split()
+COMMANDS = "view list run why audit claim compare diff history bisect".split()
 
 
 def plain(text):

@@ -27,8 +27,8 @@ GPtrArray *compare_fields_new(void)
     add_row(rows, "B", "What is compared with A. Leave it as A to compare two thread counts or two folders.", NULL);
     add_row(rows, "", "", NULL);
     add_row(rows, "others", "More variants, each in quotes.", NULL);
-    const char *const *common = NAMES("margin", "metric", "fixed", "require", "threads", "dir", "env", "build", "duet",
-                                      "parameter-list", "parameter-scan");
+    const char *const *common = NAMES("margin", "metric", "fixed", "require", "threads", "rev", "dir", "env", "build",
+                                      "duet", "parameter-list", "parameter-scan");
     for (const char *const *name = common; *name; name++)
         add_row(rows, *name, request_option(*name)->help, request_option(*name));
     for (const Option *option = request_options; option->name; option++) {
@@ -47,8 +47,9 @@ GStrv form_row_choices(const FormRow *row)
                                            {"context", "contexts"},
                                            {"condition", "conditions"}};
     static const char *const usual[][2] = {
-        {"margin", "0.5% 1% 2% 5% 10%"}, {"threads", "1 2 1,2 1,4"}, {"require", "faster not-slower equivalent"},
-        {"stdout", "drain discard"},     {"shell", "none sh bash"}, {"harness", "c go gbench"}, {"unit", "ns us ms s"},  {"ignore-failure", "1 1-125"}};
+        {"margin", "0.5% 1% 2% 5% 10%"}, {"threads", "1 2 1,2 1,4"},   {"require", "faster not-slower equivalent"},
+        {"stdout", "drain discard"},     {"shell", "none sh bash"},    {"harness", "c go gbench"},
+        {"unit", "ns us ms s"},          {"ignore-failure", "1 1-125"}};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         if (g_str_equal(row->label, lists[i][0]))
             return catalog_names(lists[i][1]);

@@ -1,0 +1,264 @@
+#include "conduct/bisect.h"
+
+#include <string.h>
+
+#include "base/each.h"
+#include "base/error.h"
+#include "base/git.h"
+#include "base/text.h"
+#include "compare/placing.h"
+#include "conduct/bisect_step.h"
+
+/* Shares of the change in a range. */
+static const double EXPLAINS_ALL = 0.8, EXPLAINS_LITTLE = 0.2;
+enum { MOST_CHANGES = 4 };
+
+typedef struct {
+    const BisectJob *job;
+    Bisection *result;
+    double alpha;   /* of each placing */
+    guint searches; /* so far */
+} Search;
+
+/* A part of a line of descent. */
+typedef struct {
+    GArray *line;
+    guint low, high;
+    Commit merge; /* that brought the line in */
+} Range;
+
+typedef struct {
+    Call call;
+    TotalChange size;
+} Gap;
+
+static Link *link_at(Range range, guint at)
+{
+    return &g_array_index(range.line, Link, at);
+}
+
+static Range part_of(Range range, guint low, guint high)
+{
+    return (Range){range.line, low, high, range.merge};
+}
+
+static void show(const Search *search, Range range)
+{
+    if (search->job->progress)
+        search->job->progress(range.line, range.low, range.high, search->job->data);
+}
+
+static gboolean is_difference(Call call)
+{
+    return call == CALL_SLOWER || call == CALL_FASTER;
+}
+
+/* A regression before an improvement, and then the larger. */
+static const Pair *most_changed(const Comparison *comparison)
+{
+    static const int weights[] = {
+        [CALL_VOID] = 0, [CALL_EQUIVALENT] = 1, [CALL_UNRESOLVED] = 2, [CALL_FASTER] = 3, [CALL_SLOWER] = 4};
+    const Pair *most = comparison->pairs->pdata[0];
+    FOR_EACH (Pair, pair, comparison->pairs) {
+        gboolean is_larger = fabs(log1p(pair_change(pair).change)) > fabs(log1p(pair_change(most).change));
+        if (weights[pair->call] > weights[most->call] || (pair->call == most->call && is_larger))
+            most = pair;
+    }
+    return most;
+}
+
+static gboolean take_step(const Search *search, const char *const *commits, BisectStep *step, GError **error)
+{
+    g_autoptr(Request) request =
+        bisect_step_request(search->job, commits, search->result->benchmark, search->alpha, error);
+    return request && bisect_step_take(search->job, request, step, error);
+}
+
+static gboolean fail_void(const BisectStep *step, const Pair *pair, GError **error)
+{
+    return fail_run(error, "%s", text_or(pair->rounds->void_reason, step->comparison->detail));
+}
+
+static gboolean compare_ends(const Search *search, Range range, Gap *gap, GError **error)
+{
+    g_auto(BisectStep) step = {0};
+    show(search, range);
+    if (!take_step(search, NAMES(link_at(range, range.low)->commit.id, link_at(range, range.high)->commit.id), &step,
+                   error))
+        return FALSE;
+    const Pair *pair = most_changed(step.comparison);
+    *gap = (Gap){pair->call, pair_change(pair)};
+    Bisection *result = search->result;
+    if (result->metric == METRIC_AUTO) {
+        const Scenario *variant = pair->rounds->group->variants->pdata[0];
+        result->benchmark = pair->group ? g_intern_string(variant->workload.benchmark) : NULL;
+        result->metric = step.comparison->metric;
+        result->margin = step.comparison->rule.margin;
+        result->only_in_total = pair->by_total && !(pair->change.low > 0 || pair->change.high < 0);
+    }
+    return pair->call != CALL_VOID || fail_void(&step, pair, error);
+}
+
+static gboolean candidate_failed(const BisectStep *step)
+{
+    const Scenario *candidate = step->record->plan->scenarios->pdata[PLACING_CANDIDATE];
+    g_autofree char *quoted = g_strdup_printf("'%s'", candidate->name);
+    return step->comparison->is_void && strstr(step->comparison->detail, quoted);
+}
+
+/* Both ends have been built and run, so whatever keeps a comparison from starting is the candidate's doing. */
+static gboolean place(const Search *search, Range ends, Link *candidate, GError **error)
+{
+    g_auto(BisectStep) step = {0};
+    g_autoptr(GError) failure = NULL;
+    Probe probe = {candidate->commit, MARK_SKIPPED, 0, NULL};
+    gboolean taken = take_step(
+        search, NAMES(link_at(ends, ends.low)->commit.id, link_at(ends, ends.high)->commit.id, candidate->commit.id),
+        &step, &failure);
+    if (!taken && (step.record || search->job->control->stop)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return FALSE;
+    }
+    if (!taken || candidate_failed(&step)) {
+        probe.reason = text_intern(taken ? step.comparison->detail : failure->message);
+    } else if (step.comparison->is_void) {
+        return fail_run(error, "%s", step.comparison->detail);
+    } else {
+        const Rounds *rounds = step.comparison->rounds->pdata[0];
+        probe.blocks = rounds->count;
+        probe.mark = placing_is_like_bad(rounds, search->result->call == CALL_SLOWER) ? MARK_BAD : MARK_GOOD;
+    }
+    candidate->mark = probe.mark;
+    g_array_append_val(search->result->probes, probe);
+    return TRUE;
+}
+
+/* Leaves *FOUND with no commit in it that can be tried. */
+static gboolean narrow(const Search *search, Range ends, Range *found, GError **error)
+{
+    *found = ends;
+    for (guint at; (at = lineage_next(ends.line, found->low, found->high)) != 0;) {
+        Link *candidate = link_at(ends, at);
+        candidate->mark = MARK_TRYING;
+        show(search, *found);
+        if (!place(search, ends, candidate, error))
+            return FALSE;
+        if (candidate->mark == MARK_GOOD)
+            found->low = at;
+        else if (candidate->mark == MARK_BAD)
+            found->high = at;
+    }
+    return TRUE;
+}
+
+static void add_change(const Search *search, ChangeKind kind, Range range, Gap gap)
+{
+    Change change = {kind,
+                     link_at(range, range.low + 1)->commit,
+                     link_at(range, range.high)->commit,
+                     range.high - range.low,
+                     range.merge,
+                     gap.size};
+    g_array_append_val(search->result->changes, change);
+}
+
+static double share_of(Gap part, Gap whole)
+{
+    return log1p(part.size.change) / log1p(whole.size.change);
+}
+
+static gboolean search_range(Search *search, Range range, Gap gap, GError **error);
+
+/* A merge is to blame itself unless its branch has most of the change. A branch that cannot be measured has none. */
+static gboolean search_branch(Search *search, Range found, Gap gap, gboolean *has_it, GError **error)
+{
+    const Link *merge = link_at(found, found.high);
+    const char *top = search->job->top;
+    g_autofree char *base =
+        git_run(top, NAMES("merge-base", link_at(found, found.low)->commit.id, merge->merged), NULL);
+    g_autoptr(GArray) line = base ? lineage_between(top, base, merge->merged, NULL) : NULL;
+    Range branch = {line, 0, line ? line->len - 1 : 0, found.merge.id ? found.merge : merge->commit};
+    Gap own = {0};
+    *has_it = line && compare_ends(search, branch, &own, NULL) && own.call == gap.call && share_of(own, gap) > 0.5;
+    if (search->job->control->stop)
+        return fail_run(error, "it was interrupted");
+    return !*has_it || search_range(search, branch, own, error);
+}
+
+static gboolean add_found(Search *search, Range found, Gap gap, GError **error)
+{
+    gboolean is_single = found.high - found.low == 1;
+    gboolean is_in_branch = FALSE;
+    if (is_single && link_at(found, found.high)->merged && !search_branch(search, found, gap, &is_in_branch, error))
+        return FALSE;
+    if (!is_in_branch)
+        add_change(search, is_single ? CHANGE_AT_COMMIT : CHANGE_AMONG_SKIPPED, found, gap);
+    return TRUE;
+}
+
+static gboolean search_rest(Search *search, Range rest, Gap whole, GError **error)
+{
+    Gap gap = {0};
+    if (rest.low == rest.high)
+        return TRUE;
+    if (!compare_ends(search, rest, &gap, error))
+        return FALSE;
+    return gap.call != whole.call || share_of(gap, whole) < EXPLAINS_LITTLE / 2 ||
+           search_range(search, rest, gap, error);
+}
+
+/* The range's ends differ by GAP. */
+static gboolean search_range(Search *search, Range range, Gap gap, GError **error)
+{
+    Range found = range;
+    Gap own = gap;
+    if (range.high - range.low > 1 && ++search->searches > 2 * MOST_CHANGES) {
+        add_change(search, CHANGE_GRADUAL, range, gap);
+        return TRUE;
+    }
+    if (!narrow(search, range, &found, error))
+        return FALSE;
+    if (found.high - found.low < range.high - range.low && !compare_ends(search, found, &own, error))
+        return FALSE;
+    if (own.call != gap.call || share_of(own, gap) < EXPLAINS_LITTLE) {
+        add_change(search, CHANGE_GRADUAL, range, gap);
+        return TRUE;
+    }
+    gboolean has_more = share_of(own, gap) < EXPLAINS_ALL;
+    return (!has_more || search_rest(search, part_of(range, range.low, found.low), gap, error)) &&
+           add_found(search, found, own, error) &&
+           (!has_more || search_rest(search, part_of(range, found.high, range.high), gap, error));
+}
+
+gboolean bisect_check(const BisectJob *job, GError **error)
+{
+    g_autoptr(GArray) line = lineage_between(job->top, job->good, job->bad, error);
+    if (line && job->request->workloads->len != 1)
+        return fail_input(error, "a bisection follows one command, Python file or scenario; put a command in quotes");
+    g_autoptr(Request) request =
+        line ? bisect_step_request(job, NAMES(job->good, job->bad, job->bad), NULL, 0.01, error) : NULL;
+    g_autoptr(Plan) plan = request ? request_plan(request, NULL, error) : NULL;
+    return plan &&
+           (plan->groups->len == 1 || fail_input(error, "a bisection follows one scenario; choose it with --scenario"));
+}
+
+Bisection *bisect_run(const BisectJob *job, GError **error)
+{
+    g_autoptr(GArray) line = lineage_between(job->top, job->good, job->bad, error);
+    if (!line)
+        return NULL;
+    Range all = {line, 0, line->len - 1, {NULL, NULL}};
+    g_autoptr(Bisection) result = g_new(Bisection, 1);
+    *result = (Bisection){link_at(all, all.low)->commit, link_at(all, all.high)->commit,
+                          .changes = g_array_new(FALSE, FALSE, sizeof(Change)),
+                          .probes = g_array_new(FALSE, FALSE, sizeof(Probe))};
+    Search search = {job, result, .alpha = 0.05 / MAX(ceil(log2(all.high)), 1)};
+    Gap whole = {0};
+    if (!compare_ends(&search, all, &whole, error))
+        return NULL;
+    result->call = whole.call;
+    result->whole = whole.size;
+    if (is_difference(whole.call) && !result->only_in_total && !search_range(&search, all, whole, error))
+        return NULL;
+    return g_steal_pointer(&result);
+}
