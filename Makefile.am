@@ -54,17 +54,18 @@ libcore_a_SOURCES = \
     src/runner/preloader.h src/runner/programs.c src/runner/programs.h src/runner/provenance.c \
     src/runner/provenance.h src/runner/reply.c src/runner/reply.h src/runner/reported.c src/runner/reported.h \
     src/runner/rounds.c src/runner/rounds.h src/runner/runner.c src/runner/runner.h src/runner/serve.c \
-    src/runner/serve.h src/runner/shell.c src/runner/shell.h src/runner/sides.c src/runner/sides.h src/runner/steps.c \
-    src/runner/steps.h src/runner/stream.c src/runner/stream.h src/runner/trial.c src/runner/trial.h \
-    src/runner/warm_up.c src/runner/warm_up.h src/runner/watched.c src/runner/watched.h src/runner/worker.c \
-    src/runner/worker.h src/runner/worker_output.c src/runner/worker_output.h src/runner/worker_step.c \
-    src/runner/written.c src/runner/written.h \
-    src/conduct/begin.c src/conduct/begin.h src/conduct/bisect.c src/conduct/bisect.h src/conduct/bisect_step.c \
-    src/conduct/bisect_step.h src/conduct/builds.c src/conduct/builds.h src/conduct/client.c src/conduct/client.h \
-    src/conduct/conductor.c src/conduct/conductor.h src/conduct/job.c src/conduct/job.h src/conduct/lineage.c \
-    src/conduct/lineage.h src/conduct/record_clock.c src/conduct/record_clock.h src/conduct/repository.c \
-    src/conduct/repository.h src/conduct/revisions.c src/conduct/revisions.h src/conduct/srun.c src/conduct/srun.h \
-    src/conduct/survey.c src/conduct/survey.h \
+    src/runner/serve.h src/runner/shell.c src/runner/shell.h src/runner/side.h src/runner/sides.c src/runner/sides.h \
+    src/runner/steps.c src/runner/steps.h src/runner/stream.c src/runner/stream.h src/runner/trial.c \
+    src/runner/trial.h src/runner/warm_up.c src/runner/warm_up.h src/runner/watched.c src/runner/watched.h \
+    src/runner/worker.c src/runner/worker.h src/runner/worker_output.c src/runner/worker_output.h \
+    src/runner/worker_state.h src/runner/worker_step.c src/runner/worker_step.h src/runner/written.c \
+    src/runner/written.h \
+    src/conduct/begin.c src/conduct/begin.h src/conduct/bisect.c src/conduct/bisect.h src/conduct/bisect_job.h \
+    src/conduct/bisect_step.c src/conduct/bisect_step.h src/conduct/builds.c src/conduct/builds.h \
+    src/conduct/client.c src/conduct/client.h src/conduct/conductor.c src/conduct/conductor.h src/conduct/job.c \
+    src/conduct/job.h src/conduct/lineage.c src/conduct/lineage.h src/conduct/record_clock.c \
+    src/conduct/record_clock.h src/conduct/repository.c src/conduct/repository.h src/conduct/revisions.c \
+    src/conduct/revisions.h src/conduct/srun.c src/conduct/srun.h src/conduct/survey.c src/conduct/survey.h \
     src/audit/analysis.c src/audit/analysis.h src/audit/block_step.c src/audit/block_step.h src/audit/dependence.c \
     src/audit/dependence.h src/audit/groups.c src/audit/groups.h src/audit/pairs.c src/audit/pairs.h \
     src/audit/query.c src/audit/query.h src/audit/remedies.c src/audit/remedies.h src/audit/sources.c \

@@ -15,7 +15,9 @@ class Repository:
 
     def git(self, line, *more):
         words = ["git", *IDENTITY, *line.split(), *more]
-        return subprocess.run(words, cwd=self.home / self.name, check=True, capture_output=True, text=True).stdout.strip()
+        return subprocess.run(
+            words, cwd=self.home / self.name, check=True, capture_output=True, text=True
+        ).stdout.strip()
 
     def write(self, files):
         for name, text in files.items():

@@ -36,7 +36,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Why, why_free)
 void why_look_back(Why *why, const Series *series, const Record *record);
 
 /* The one with the highest noise floor. */
-const Series *why_noisiest(const GPtrArray *series);
+const Series *why_noisiest(const GPtrArray *all);
 
 /* As pair_noise_seconds, but no less than the sequential design takes anyway. */
 double why_seconds_to_resolve(PairNoise noise, double difference);

@@ -13,7 +13,7 @@ typedef struct {
 Window window_of(const Series *series, const Block *block);
 
 /* Of Window, for each block of the SERIES that has one with a positive wall time, in starting order. */
-GArray *windows_of(const GPtrArray *series);
+GArray *windows_of(const GPtrArray *all);
 
 /* NaN if the block lacks the column there. */
 double window_mean(Window window, Column column);

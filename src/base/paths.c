@@ -75,3 +75,8 @@ gboolean path_lies_in(const char *path, const char *folder)
     g_autofree char *real_folder = path_real(folder);
     return path_below(real_path, real_folder) != NULL;
 }
+
+char *path_of_descriptor(int descriptor)
+{
+    return g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
+}

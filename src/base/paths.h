@@ -25,3 +25,6 @@ const char *path_below(const char *path, const char *folder);
 
 /* The same question, once links are followed. */
 gboolean path_lies_in(const char *path, const char *folder);
+
+/* By which another process can open a DESCRIPTOR of ours. */
+char *path_of_descriptor(int descriptor);

@@ -75,7 +75,7 @@ void diff_row_measure(DiffRow *row)
         row->blocks[side] = medians[side]->len;
         row->costs[side] = summary_median(doubles_of(medians[side]), medians[side]->len);
     }
-    if (row->blocks[SIDE_A] > 0 && row->blocks[SIDE_B] > 0)
+    if (costs[SIDE_A] && costs[SIDE_B] && row->blocks[SIDE_A] > 0 && row->blocks[SIDE_B] > 0)
         test_sides(row, costs, medians);
     for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
         g_clear_pointer(&costs[side], ragged_free);

@@ -144,7 +144,8 @@ static void judge(const Comparison *comparison, Pair *pair)
 {
     g_autoptr(GArray) medians = medians_by_order(pair);
     find_intervals(comparison, pair, medians);
-    pair->has_verdict = !comparison->is_void && !pair->rounds->void_reason && pair->rounds->count >= comparison->planned_rounds;
+    pair->has_verdict =
+        !comparison->is_void && !pair->rounds->void_reason && pair->rounds->count >= comparison->planned_rounds;
     if (!pair->has_verdict)
         return;
     const Interval *primary = &pair->primary;

@@ -28,7 +28,7 @@ guint *ranking_order(Tally *tally)
     for (guint i = 0; i < tally->variants; i++)
         medians[i] = median_run(tally, i);
     g_autofree Tagged *sorted = sort_with_positions(medians, tally->variants);
-    guint *order = g_new(guint, tally->variants);
+    guint *order = g_new0(guint, tally->variants);
     for (guint i = 0; i < tally->variants; i++)
         order[i] = sorted[i].tag;
     gboolean swapped = TRUE;

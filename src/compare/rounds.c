@@ -103,7 +103,7 @@ static int gather(Rounds *rounds, const CompareSettings *settings)
         else if (broken < 0)
             broken = turns[0].block->round;
     }
-    rounds->count = runs->len / rounds->variants;
+    rounds->count = runs->len / MAX(rounds->variants, 1);
     rounds->runs = g_array_steal(runs, NULL);
     rounds->seconds = seconds_of(rounds);
     return broken;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/comparison.h"
-#include "conduct/bisect.h"
+#include "conduct/bisect_job.h"
 
 typedef struct {
     Record *record;

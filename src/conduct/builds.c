@@ -4,8 +4,8 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/each.h"
@@ -68,7 +68,8 @@ Build *build_hold(const char *key, GError **error)
         return NULL;
     }
     Build *build = g_new(Build, 1);
-    *build = (Build){g_build_filename(folder, "tree", NULL), g_strdup(folder), lock, utimensat(AT_FDCWD, done, NULL, 0) == 0};
+    *build = (Build){g_build_filename(folder, "tree", NULL), g_strdup(folder), lock,
+                     utimensat(AT_FDCWD, done, NULL, 0) == 0};
     if (!build->is_done) {
         walk(build->tree, TRUE);
         mkdir(build->tree, 0777);

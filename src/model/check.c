@@ -53,7 +53,8 @@ static gboolean check_work(const Group *group, Metric metric, GError **error)
                               variant->name);
         gboolean tells_cpu = variant->workload.harness == HARNESS_GBENCH && metric == METRIC_CPU;
         if (workload_reports(&variant->workload) && metric_table[metric].column != COLUMN_WALL && !tells_cpu)
-            return fail_input(error, "'%s' tells only its own time, so its %s cannot be compared", variant->name, metric_table[metric].phrase);
+            return fail_input(error, "'%s' tells only its own time, so its %s cannot be compared", variant->name,
+                              metric_table[metric].phrase);
         if (variant->workload.batch != first->workload.batch && same_command(variant, first))
             return fail_input(error, "a command is not told its --batch, so both would do the same work. Write: "
                                      "-L n 1,32 --batch {n} 'COMMAND {n}'");

@@ -3,11 +3,22 @@
 #include <math.h>
 
 const char *const column_names[] = {
-    "wall_ns",    "cpu_ns",        "cpu_percent",   "energy_j",      "energy_raw_j",     "watts",
-    "repeats",    "backoff_s",     "peak_rss_kb",   "load_before",   "others_before",    "run_queue",
-    "load_after", "memory_before", "memory_after",  "rss_change_kb", "page_faults",      "context_switches",
-    "io_bytes",   "steal",         "frequency_mhz", "temperature_c", "allocated_blocks", "collections",
-    "queued_ns",  "stolen_ns",     "throttled_ns",  "preemptions",   "exit_status", "allocations", "allocated_bytes",      NULL,
+    "wall_ns",          "cpu_ns",
+    "cpu_percent",      "energy_j",
+    "energy_raw_j",     "watts",
+    "repeats",          "backoff_s",
+    "peak_rss_kb",      "load_before",
+    "others_before",    "run_queue",
+    "load_after",       "memory_before",
+    "memory_after",     "rss_change_kb",
+    "page_faults",      "context_switches",
+    "io_bytes",         "steal",
+    "frequency_mhz",    "temperature_c",
+    "allocated_blocks", "collections",
+    "queued_ns",        "stolen_ns",
+    "throttled_ns",     "preemptions",
+    "exit_status",      "allocations",
+    "allocated_bytes",  NULL,
 };
 G_STATIC_ASSERT(G_N_ELEMENTS(column_names) == COLUMN_COUNT + 1);
 

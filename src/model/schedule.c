@@ -36,7 +36,8 @@ gboolean plan_has_only_commands(const Plan *plan)
 
 gboolean plan_runs_once_a_block(const Plan *plan, const Scenario *scenario)
 {
-    return (plan_compares(plan) || plan->runs || workload_reports(&scenario->workload)) && scenario_is_command(scenario);
+    return (plan_compares(plan) || plan->runs || workload_reports(&scenario->workload)) &&
+           scenario_is_command(scenario);
 }
 
 int plan_observations(const Plan *plan, const Scenario *scenario)

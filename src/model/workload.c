@@ -62,7 +62,8 @@ gboolean workload_check(const Workload *workload, const char *name, GError **err
     int sources = (workload->harness != HARNESS_NONE) + (workload->results != NULL) + (workload->time_from != NULL);
     WorkloadKind needed = workload->harness == HARNESS_C ? WORKLOAD_WORKER : WORKLOAD_COMMAND;
     if (sources > 1 || (sources == 1 && workload->kind != (int)needed))
-        return fail_input(error, "'%s': give at most one of --harness, --results and --time-from, and only to a command", name);
+        return fail_input(
+            error, "'%s': give at most one of --harness, --results and --time-from, and only to a command", name);
     const char *command = workload_command_line(workload);
     g_autoptr(GError) syntax = NULL;
     if (command && !command_needs_shell(command) && !g_shell_parse_argv(command, NULL, NULL, &syntax))

@@ -1,11 +1,11 @@
 /* The claims that a comparison supports. */
 #include "base/each.h"
+#include "base/text.h"
 #include "model/facts.h"
 #include "present/claim.h"
 #include "present/remarks.h"
 #include "present/verdicts.h"
 #include "present/wording.h"
-#include "base/text.h"
 
 /* "At least 8% faster" needs the whole interval to show it; otherwise the bound that does hold is worded. */
 static char *compared_claim(const Comparison *comparison, const Pair *pair, double stated, gboolean *supported)
@@ -44,12 +44,14 @@ static char *compared_claim(const Comparison *comparison, const Pair *pair, doub
 }
 
 /* What ran in each process of a variant that is no command. */
-static void add_processes(char **evidence, const Comparison *comparison, const Series *baseline, const Series *candidate)
+static void add_processes(char **evidence, const Comparison *comparison, const Series *baseline,
+                          const Series *candidate)
 {
     if (!comparison->plan || candidate->is_command)
         return;
     GString *text = g_string_new(*evidence);
-    g_string_append_printf(text, " Each block had a new process for each, with %s, of which the first %d were a warm-up.",
+    g_string_append_printf(text,
+                           " Each block had a new process for each, with %s, of which the first %d were a warm-up.",
                            format_counted(comparison->plan->observations, "observation").s, candidate->warmup);
     if (candidate->versions)
         g_string_append_printf(text, " It ran with %s", candidate->versions);

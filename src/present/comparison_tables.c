@@ -228,8 +228,13 @@ static Table *ranking_table(const Comparison *comparison)
 
 static Table *counts_table(const Comparison *comparison)
 {
-    Table *table = table_with(NULL, (const TableColumn[]){{"group", .traits = TRAIT_TEXT}, {"variant", .traits = TRAIT_TEXT},
-        {"metric", .traits = TRAIT_TEXT}, {"verdict", .traits = TRAIT_TEXT}, {.name = "baseline_median"}, {.name = "variant_median"}, {0}});
+    Table *table = table_with(NULL, (const TableColumn[]){{"group", .traits = TRAIT_TEXT},
+                                                          {"variant", .traits = TRAIT_TEXT},
+                                                          {"metric", .traits = TRAIT_TEXT},
+                                                          {"verdict", .traits = TRAIT_TEXT},
+                                                          {.name = "baseline_median"},
+                                                          {.name = "variant_median"},
+                                                          {0}});
     FOR_EACH (Pair, pair, comparison->pairs) {
         for (const Count *count = pair->counts; count < pair->counts + PAIR_COUNTS; count++) {
             if (isnan(count->medians[SIDE_A]))
@@ -261,9 +266,11 @@ void comparison_write_json(GString *out, const Comparison *comparison)
                                           {"state", .traits = TRAIT_TEXT},
                                           {"require", .traits = TRAIT_TEXT},
                                           {"requirement", .traits = TRAIT_TEXT},
-                                          {.name = "alpha"}, {.name = "geometric_mean"},
+                                          {.name = "alpha"},
+                                          {.name = "geometric_mean"},
                                           {0}};
-    static const char *const names[] = {"comparisons", "variants", "positions", "dropped", "context", "ranking", "allocations"};
+    static const char *const names[] = {"comparisons", "variants", "positions",  "dropped",
+                                        "context",     "ranking",  "allocations"};
     g_autoptr(Table) head = table_with(NULL, columns);
     g_autofree char *headline = verdict_headline(comparison);
     g_autofree char *remarks = verdict_remarks(comparison);
@@ -285,7 +292,8 @@ void comparison_write_json(GString *out, const Comparison *comparison)
                        comparison_positions_table(comparison),
                        lines_table("reason", comparison->dropped),
                        lines_table("fact", comparison->context),
-                       ranking_table(comparison), counts_table(comparison)};
+                       ranking_table(comparison),
+                       counts_table(comparison)};
     write_json_object(out, head, names, tables, G_N_ELEMENTS(tables));
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         table_free(tables[i]);

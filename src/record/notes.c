@@ -5,11 +5,13 @@
 #include "base/each.h"
 #include "base/text.h"
 
-const char *const note_kind_names[] = {"hardware", "commit",  "changes", "input", "program", "software", "output",
-                                       "left",     "message", "setting", "busy",  "stdout",  "duet", "void", "method", NULL};
-const char *const note_phrases[] = {"hardware",       "commit of",          "tracked files of", "SHA-256 of", "program",
-                                    "software of",    "output of",          "work left by",     "note on",    "setting",
-                                    "CPU seconds of", "bytes of output of", "why no duet", "failure of", "method of", NULL};
+const char *const note_kind_names[] = {"hardware", "commit", "changes", "input",   "program", "software",
+                                       "output",   "left",   "message", "setting", "busy",    "stdout",
+                                       "duet",     "void",   "method",  NULL};
+const char *const note_phrases[] = {"hardware",    "commit of",   "tracked files of", "SHA-256 of",
+                                    "program",     "software of", "output of",        "work left by",
+                                    "note on",     "setting",     "CPU seconds of",   "bytes of output of",
+                                    "why no duet", "failure of",  "method of",        NULL};
 
 Note note_new(NoteKind kind, const char *subject, const char *value)
 {

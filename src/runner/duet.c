@@ -151,7 +151,8 @@ gboolean duet_measure_group(GroupRun *group, GError **error)
     CompareSettings settings = duet_settings(&plan->compare);
     g_autoptr(Tally) tally = tally_new(&settings, group->tally->rule, SIDE_COUNT);
     g_auto(GStrv) labels = labels_of(planned);
-    Duet duet = {group, *group, labels, .objection = written_by_both(group->variants[SIDE_A].written, group->variants[SIDE_B].written)};
+    Duet duet = {group, *group, labels,
+                 .objection = written_by_both(group->variants[SIDE_A].written, group->variants[SIDE_B].written)};
     duet.together.condition = plan_duet_condition(plan);
     duet.together.tally = tally;
     gboolean fine = duet.objection || (check_alone(&duet, error) && measure_duet_rounds(&duet, error));

@@ -182,7 +182,8 @@ static gboolean add_python(GStrvBuilder *arguments, const Plan *plan, const Cont
     return interpreter != NULL;
 }
 
-GStrv launch_arguments(const Plan *plan, const Context *context, Configuration configuration, const char *more, GError **error)
+GStrv launch_arguments(const Plan *plan, const Context *context, Configuration configuration, const char *more,
+                       GError **error)
 {
     const Scenario *scenario = configuration.scenario;
     const Workload *workload = &scenario->workload;

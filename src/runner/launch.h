@@ -26,4 +26,5 @@ GStrv launch_environment(const Plan *plan, const Context *context, Configuration
 char *launch_fill(const char *text, Configuration configuration);
 
 /* MORE are shell words to add to a command, or NULL. */
-GStrv launch_arguments(const Plan *plan, const Context *context, Configuration configuration, const char *more, GError **error);
+GStrv launch_arguments(const Plan *plan, const Context *context, Configuration configuration, const char *more,
+                       GError **error);

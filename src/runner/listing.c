@@ -37,7 +37,8 @@ static GStrv lines_from(Worker *worker, char *words, GError **error)
 {
     worker_park(worker);
     text_take(&worker->listing_words, words);
-    gboolean ready = worker_start(worker, time_limit(worker), error) && observe_prepare(worker, time_limit(worker), error);
+    gboolean ready =
+        worker_start(worker, time_limit(worker), error) && observe_prepare(worker, time_limit(worker), error);
     g_autoptr(Reply) reply = ready ? worker_ask(worker, "", time_limit(worker), error) : NULL;
     return reply ? g_strsplit(worker->printed->str, "\n", -1) : NULL;
 }
@@ -53,7 +54,8 @@ static void add_go_benchmark(Worker *worker, const char *name, GPtrArray *names)
             g_ptr_array_add(children, g_strndup(*line, strcspn(*line, " \t")));
     /* With more than one CPU, each name gains their number. */
     const char *chosen = g_environ_getenv(worker->environment, "GOMAXPROCS");
-    ShortText ending = format_short("-%d", chosen ? (int)g_ascii_strtoll(chosen, NULL, 10) : CPU_COUNT(&worker->runner->cpus));
+    ShortText ending =
+        format_short("-%d", chosen ? (int)g_ascii_strtoll(chosen, NULL, 10) : CPU_COUNT(&worker->runner->cpus));
     FOR_EACH (char, child, children) {
         if (!g_str_equal(ending.s, "-1") && g_str_has_suffix(child, ending.s))
             child[strlen(child) - strlen(ending.s)] = '\0';
@@ -85,7 +87,8 @@ static gboolean list_command(Worker *worker, GPtrArray *names, GError **error)
 static gboolean list_scenario(Runner *runner, const Scenario *scenario, GPtrArray *names, GError **error)
 {
     g_autoptr(Worker) worker = worker_new(runner, plan_configuration(runner->plan, scenario));
-    if (scenario_is_command(scenario) ? !list_command(worker, names, error) : !worker_start(worker, time_limit(worker), error))
+    if (scenario_is_command(scenario) ? !list_command(worker, names, error)
+                                      : !worker_start(worker, time_limit(worker), error))
         return FALSE;
     g_auto(GStrv) ready = g_strsplit(text_or(reply_text(worker->ready, "benchmarks"), ""), "\x1f", -1);
     for (char **name = ready; *name; name++)
@@ -98,7 +101,8 @@ gboolean listing_send(Runner *runner, GError **error)
     for (guint i = 0; i < runner->plan->scenarios->len; i++) {
         const Scenario *scenario = runner->plan->scenarios->pdata[i];
         g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-        if (listing_is_needed(runner->plan, runner->context, scenario) && !list_scenario(runner, scenario, names, error)) {
+        if (listing_is_needed(runner->plan, runner->context, scenario) &&
+            !list_scenario(runner, scenario, names, error)) {
             g_prefix_error(error, "'%s' failed: ", scenario->name);
             return FALSE;
         }

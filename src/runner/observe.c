@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "probe/machine.h"
 #include "runner/watched.h"
+#include "runner/worker_step.h"
 
 void observation_clear(Observation *observation)
 {

@@ -1,7 +1,7 @@
 /* A Python process that has imported only the frameworks, from which all sides' processes are forked. */
 #pragma once
 
-#include "runner/sides.h"
+#include "runner/side.h"
 
 typedef struct Preloader Preloader;
 

@@ -61,7 +61,7 @@ static char *results_path(const Worker *worker)
 {
     const char *results = workload_of(worker)->results;
     if (workload_of(worker)->harness == HARNESS_GBENCH)
-        return worker_scratch_path(worker);
+        return path_of_descriptor(worker->scratch);
     return results && !g_str_equal(results, "-") ? path_resolve(results, worker->folder) : NULL;
 }
 
@@ -136,7 +136,7 @@ static gboolean add_results(GString *line, const Worker *worker, GError **error)
     const Series *earlier = workload->results ? series_in(report->earlier, workload) : NULL;
     double wall = series ? median_in(series, METRIC_WALL) : NAN;
     const Block *failed = series && series->blocks->len ? series->blocks->pdata[0] : NULL;
-    if (isnan(wall))
+    if (!series || isnan(wall))
         return fail_run(error, "it gave no time%s%s", failed && failed->reason ? ": " : "",
                         failed ? text_or(failed->reason, "") : "");
     if (series->unitless)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/study.h"
-#include "runner/worker.h"
+#include "runner/worker_state.h"
 
 /* For Runner's `reports`. */
 GHashTable *reports_new(void);

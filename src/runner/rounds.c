@@ -1,11 +1,11 @@
 #include "runner/rounds.h"
 
 #include "base/doubles.h"
+#include "base/each.h"
+#include "base/random.h"
 #include "base/units.h"
 #include "runner/duet.h"
 #include "stats/summary.h"
-#include "base/each.h"
-#include "base/random.h"
 
 static const double NOTABLE_SHARE = 0.1;
 static const double LONG_WAIT_SECONDS = 10; /* which is announced */
@@ -89,18 +89,18 @@ static gboolean is_open(const GroupRun *group)
 /* In a suite, a group that fails is void by itself, and that clears the error. */
 static gboolean set_aside(GroupRun *group, GError **error)
 {
-    gboolean is_own = g_error_matches(*error, NOISEFLOOR_ERROR, ERROR_RUN) || g_error_matches(*error, NOISEFLOOR_ERROR, ERROR_TIMEOUT);
+    gboolean is_own = g_error_matches(*error, NOISEFLOOR_ERROR, ERROR_RUN) ||
+                      g_error_matches(*error, NOISEFLOOR_ERROR, ERROR_TIMEOUT);
     if (!is_own || group->spoils_all || group->runner->plan->groups->len == 1)
         return FALSE;
     provenance_note(group->provenance, note_new(NOTE_VOID, name_of(group), (*error)->message));
     g_clear_error(error);
     group->cause = CAUSE_FAILURE;
     for (guint i = 0; i < group->tally->variants; i++) {
+        ComparedSide *side = group->variants[i].side;
         group->variants[i].run_started = NAN;
-        if (group->variants[i].side->worker && group->variants[i].side->life == LIFE_ROUND)
-            worker_park(group->variants[i].side->worker); /* as the failure may have harmed the process */
-        else if (group->variants[i].side->parks)
-            worker_park(group->variants[i].side->worker);
+        if (side->worker && (side->life == LIFE_ROUND || side->parks))
+            worker_park(side->worker); /* as the failure may have harmed the process */
     }
     return TRUE;
 }
@@ -149,7 +149,8 @@ static gboolean start_sides(const Suite *suite, const GroupRun *group, int round
     return sides_start(suite->sides, sides, group->tally->variants, round, error);
 }
 
-/* The processes of a group that is no benchmark of a suite serve no other, so they need not wait for the round's end. */
+/* The processes of a group that is no benchmark of a suite serve no other, so they need not wait for the round's end.
+ */
 static void end_own_sides(const Suite *suite, const GroupRun *group)
 {
     if (!group->variants[0].configuration.scenario->workload.suite)
@@ -163,7 +164,8 @@ static gboolean warm_up(const Suite *suite, GError **error)
             continue;
         if (!start_sides(suite, group, 0, error))
             return FALSE;
-        if (!warm_up_variants(suite->runner, suite->provenance, group->variants, group->tally->variants, error) && !set_aside(group, error))
+        if (!warm_up_variants(suite->runner, suite->provenance, group->variants, group->tally->variants, error) &&
+            !set_aside(group, error))
             return FALSE;
         end_own_sides(suite, group);
     }
@@ -236,8 +238,14 @@ static void add_group(const Suite *suite, guint index)
     const Plan *plan = suite->runner->plan;
     const Group *planned = plan->groups->pdata[index];
     guint count = planned->variants->len;
-    GroupRun group = {suite->runner, suite->provenance, index, plan->conditions->pdata[0], g_new(Variant, count),
-                      tally_new(&plan->compare, suite->rule, count), .first_started = NAN, .last_ended = NAN};
+    GroupRun group = {suite->runner,
+                      suite->provenance,
+                      index,
+                      plan->conditions->pdata[0],
+                      g_new(Variant, count),
+                      tally_new(&plan->compare, suite->rule, count),
+                      .first_started = NAN,
+                      .last_ended = NAN};
     for (guint i = 0; i < count; i++)
         variant_init(&group.variants[i], plan_configuration(plan, planned->variants->pdata[i]),
                      sides_add(suite->sides, planned, planned->variants->pdata[i]));
@@ -268,7 +276,8 @@ Cause rounds_measure(Runner *runner, Provenance *provenance, GError **error)
         g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)group_run_free);
         Suite suite = {runner, provenance, sides, groups, design_rule(plan)};
         if (suite.rule.max_time > 0) /* the groups that remain share the time that remains */
-            suite.rule.max_time = MAX(cap - connection_clock(runner->connection), 1e-6) * together / (plan->groups->len - first);
+            suite.rule.max_time =
+                MAX(cap - connection_clock(runner->connection), 1e-6) * together / (plan->groups->len - first);
         for (guint index = first; index < first + together; index++)
             add_group(&suite, index);
         if (!measure_suite(&suite, error))

@@ -16,12 +16,12 @@
 #include "runner/available.h"
 #include "runner/burst.h"
 #include "runner/grid.h"
+#include "runner/listing.h"
 #include "runner/placement.h"
+#include "runner/reported.h"
 #include "runner/rounds.h"
 #include "runner/steps.h"
 #include "runner/trial.h"
-#include "runner/listing.h"
-#include "runner/reported.h"
 
 /* Reads lines up to `start`, and returns the verb's argument: the pass, or 0 for a trial. -1 if the link ends. */
 static int read_job(Runner *runner, GString *plan)
@@ -150,8 +150,8 @@ gboolean serve(void)
     g_autoptr(GArray) history = g_array_new(FALSE, FALSE, sizeof(LoadSample));
     g_autoptr(Busy) busy = busy_new();
     g_autoptr(GHashTable) reports = reports_new();
-    Runner runner = {connection, .reports = reports,           .busy = busy,       .done = done,      .known = known,
-                     .deadline = INFINITY, .sampled = sampled, .history = history};
+    Runner runner = {connection,     .reports = reports,   .busy = busy,       .done = done,
+                     .known = known, .deadline = INFINITY, .sampled = sampled, .history = history};
 
     g_autoptr(GString) text = g_string_new(NULL);
     runner.pass = read_job(&runner, text);

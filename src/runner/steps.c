@@ -12,6 +12,7 @@
 #include "runner/programs.h"
 #include "runner/watched.h"
 #include "runner/worker.h"
+#include "runner/worker_step.h"
 
 /* The step as it would run: the same text does other work under other variables. */
 static char *step_identity(const Scenario *scenario, const char *step)

@@ -118,8 +118,10 @@ static void shorten_turn(Variant *variant)
 static Reply *warm_up_process(Runner *runner, Provenance *provenance, Variant *variant, GError **error)
 {
     const Scenario *scenario = variant->configuration.scenario;
-    g_autoptr(Worker) fresh = variant->side->worker ? NULL : worker_new(runner, variant->configuration);
-    Worker *worker = fresh ? fresh : variant->side->worker;
+    g_autoptr(Worker) fresh = NULL;
+    Worker *worker = variant->side->worker;
+    if (!worker)
+        worker = fresh = worker_new(runner, variant->configuration);
     worker->configuration = variant->configuration;
     variant_start_run(variant, runner);
     double started = variant->run_started;

@@ -10,6 +10,7 @@
 #include "base/children.h"
 #include "base/error.h"
 #include "base/hangup.h"
+#include "base/paths.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "runner/harness.h"
@@ -17,6 +18,7 @@
 #include "runner/reported.h"
 #include "runner/stream.h"
 #include "runner/worker_output.h"
+#include "runner/worker_step.h"
 
 static const double GRACE_SECONDS = 0.1; /* between asking a process to end and killing it */
 static const double CLEANUP_AFTER_STOP = 5;
@@ -175,16 +177,6 @@ static Reply *await_reply(Worker *worker, ReplyVerb expected, double seconds, GE
     return NULL;
 }
 
-static char *descriptor_path(int descriptor)
-{
-    return g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
-}
-
-char *worker_scratch_path(const Worker *worker)
-{
-    return descriptor_path(worker->scratch);
-}
-
 /* Returns the worker's own end of the replies, which is for the caller to close. */
 static int open_channels(Worker *worker)
 {
@@ -244,7 +236,7 @@ static char *harness_words(const Worker *worker)
     const Workload *workload = &worker->configuration.scenario->workload;
     if (worker->listing_words || !workload->harness || !workload->benchmark)
         return g_strdup(worker->listing_words);
-    g_autofree char *results = worker_scratch_path(worker);
+    g_autofree char *results = path_of_descriptor(worker->scratch);
     return harness_run_words(workload->harness, workload->benchmark, worker->batch, results);
 }
 

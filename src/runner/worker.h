@@ -1,38 +1,7 @@
-/* The runner's end of one worker process, and the untimed steps around it. */
+/* The runner's end of one worker process. */
 #pragma once
 
-#include "runner/reply.h"
-#include "runner/runner.h"
-
-typedef struct Worker {
-    Runner *runner;
-    Configuration configuration;
-    char *folder;
-    GStrv environment;
-    pid_t pid;        /* 0 unless it is alive */
-    pid_t step_group; /* the process group of the last step */
-    int requests, replies;
-    int requests_reader;      /* kept open, so that asking a dead worker raises no SIGPIPE */
-    int output[2], errors[2]; /* pipes that the worker and the steps share */
-    gboolean borrows_pipes;   /* from another worker, which outlives it */
-    struct Worker *partner;   /* that runs at the same time, and whose output is read too; or NULL */
-    int padding;              /* bytes to add to its environment */
-    GString *inbox, *error_tail;
-    char *complaint;   /* the shell's own, since the command or step started */
-    GChecksum *digest; /* of standard output, while it is being hashed */
-    double hashed_bytes;
-    GString *printed;       /* by a command that tells its own times, in its last run; otherwise NULL */
-    char *listing_words;    /* that such a command gets, in place of those that run its benchmark; or NULL */
-    int batch;              /* that its harness is told */
-    int scratch;            /* a file in memory, for that harness's results; or -1 */
-    double results_changed; /* before its last run */
-    gboolean answer_waits;  /* the request was not sent, as an earlier run answers it */
-    gboolean frozen, keeps_hangup_ignored;
-    Reply *ready;
-    char *output_hash;     /* of a command, from its untimed run */
-    gboolean output_stale; /* that run left its output file as it was */
-    gboolean set_up, cleaning_up, running_command;
-} Worker;
+#include "runner/worker_state.h"
 
 /* Starts no process yet. */
 Worker *worker_new(Runner *runner, Configuration configuration);
@@ -52,12 +21,6 @@ gboolean worker_finish(Worker *worker, GError **error);
 void worker_free(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
-/* Runs COMMAND by the shell, in the worker's folder and environment. NULL is nothing to do. */
-gboolean worker_step(Worker *worker, const char *step, const char *command, double seconds, GError **error);
-
-/* Kills what the last step left running. */
-void worker_end_step_group(Worker *worker);
-
 /* Runs the set-up step, starts the process and waits until it is ready. */
 gboolean worker_start(Worker *worker, double seconds, GError **error);
 
@@ -69,9 +32,6 @@ gboolean worker_start_program(Worker *worker, char **arguments, double seconds, 
 
 /* Stops its process until the next request, if it has threads that might spin meanwhile. */
 void worker_freeze(Worker *worker);
-
-/* By which another process can open its `scratch`. */
-char *worker_scratch_path(const Worker *worker);
 
 /* Sends `run` with FIELDS, and returns `done`. The worker is still alive after an error only if it answered `failed`.
  * A prepare step serves one call: the worker is asked for no more, and what the step left running is then ended. */

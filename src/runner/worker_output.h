@@ -1,7 +1,7 @@
 /* What a worker and its steps print, which is read while the runner waits for them. */
 #pragma once
 
-#include "runner/worker.h"
+#include "runner/worker_state.h"
 
 void worker_drain(Worker *worker);
 void worker_forget_errors(Worker *worker);

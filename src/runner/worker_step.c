@@ -1,4 +1,5 @@
-/* The untimed shell steps around a worker. */
+#include "runner/worker_step.h"
+
 #include <sys/prctl.h>
 #include <sys/wait.h>
 

@@ -40,7 +40,9 @@ def make_history(home, steps, first_slow):
     shutil.rmtree(home / "project", ignore_errors=True)
     project = Repository(home)
     sources = (PROGRAM % round(steps * (1.03 if number >= first_slow else 1)) for number in range(COMMITS))
-    return project, [project.commit(str(number), {"main.c": source, ".gitignore": "app\n"}) for number, source in enumerate(sources)]
+    return project, [
+        project.commit(str(number), {"main.c": source, ".gitignore": "app\n"}) for number, source in enumerate(sources)
+    ]
 
 
 def ours(home, commits):
@@ -67,7 +69,10 @@ def theirs(home, project, commits):
         means.append(json.loads((home / "h.json").read_text())["results"][0]["mean"])
     project.git("bisect start", commits[-1], commits[0])
     subprocess.run(["git", "bisect", "run", *judge, str(sum(means) / 2)], cwd=home / "project", capture_output=True)
-    return {"commit": project.git("rev-parse refs/bisect/bad"), "seconds": time.perf_counter() - started - building(home)}
+    return {
+        "commit": project.git("rev-parse refs/bisect/bad"),
+        "seconds": time.perf_counter() - started - building(home),
+    }
 
 
 def bisect(home):

@@ -100,10 +100,21 @@ def bias(home):
         result = ours(home, a, b, "--duet", "--precision=0.001%", "--max-time=20")
         error = abs(math.log(result["estimate"]) / math.log(truth["estimate"]) - 1)
         inside = truth["low"] <= result["estimate"] <= truth["high"]
-        note = f"{result['estimate'] - 1:+.1%} and {truth['estimate'] - 1:+.1%} ({truth['low'] - 1:+.1%} to {truth['high'] - 1:+.1%})"
-        show(f"{what}: the duet is off by", 100 * error, "%", most=None if inside else 20, note=note + ("" if result["duet"] else "; it fell back"))
+        note = f"{result['estimate'] - 1:+.1%} and {truth['estimate'] - 1:+.1%}"
+        note += f" ({truth['low'] - 1:+.1%} to {truth['high'] - 1:+.1%})"
+        show(
+            f"{what}: the duet is off by",
+            100 * error,
+            "%",
+            most=None if inside else 20,
+            note=note + ("" if result["duet"] else "; it fell back"),
+        )
     threads = "xz -T2 -1 --block-size=500000 -c text"
-    unfit = {"gzip against xz": ("gzip -c text-1", programs["xz"](1)), "one that sleeps": [f"{LOAD} doze 50"] * 2, "two threads": [threads] * 2}
+    unfit = {
+        "gzip against xz": ("gzip -c text-1", programs["xz"](1)),
+        "one that sleeps": [f"{LOAD} doze 50"] * 2,
+        "two threads": [threads] * 2,
+    }
     for what, (a, b) in unfit.items():
         results = [ours(home, a, b, "--duet", "--runs=9") for _ in range(3)]
         show_share(f"{what}: it falls back", results, lambda result: not result["duet"], least=100)

@@ -101,7 +101,9 @@ def our_steps(home, histories, verdicts=("slower", "faster")):
     found = [[] for _ in histories]
     for step in home.json("history nights")["steps"]:
         if step["verdict"] in verdicts:
-            found[int(step["scenario"].removeprefix("BenchmarkB"))].append(int(step["input"][len("nights/") : -len(".txt")]))
+            found[int(step["scenario"].removeprefix("BenchmarkB"))].append(
+                int(step["input"][len("nights/") : -len(".txt")])
+            )
     return found
 
 
@@ -142,7 +144,10 @@ def history(home):
         judge = (lambda found: map(is_placed, found, places)) if "least" in target else (lambda found: map(bool, found))
         show_share(what, judge(our_steps(home, histories)), **target)
         if "least" not in target:
-            show_share("    or a drift, or a suspect", judge(our_steps(home, histories, ("slower", "faster", "drift", "suspect"))))
+            show_share(
+                "    or a drift, or a suspect",
+                judge(our_steps(home, histories, ("slower", "faster", "drift", "suspect"))),
+            )
         if has_asv:
             show_share("    by asv", judge(asv_steps(histories)))
     if not has_asv:
@@ -151,7 +156,15 @@ def history(home):
 
 def write_gbench(home, name, samples):
     rows = [
-        {"name": f"B{i}", "run_name": f"B{i}", "run_type": "iteration", "iterations": 1000, "real_time": value, "cpu_time": value, "time_unit": "ns"}
+        {
+            "name": f"B{i}",
+            "run_name": f"B{i}",
+            "run_type": "iteration",
+            "iterations": 1000,
+            "real_time": value,
+            "cpu_time": value,
+            "time_unit": "ns",
+        }
         for i, row in enumerate(samples.tolist())
         for value in row
     ]

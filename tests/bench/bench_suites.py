@@ -53,7 +53,9 @@ static inline unsigned chain(unsigned x, int steps)
 
 
 def build_c(home, name, steps):
-    body = "{ unsigned x = 1; int n = %d; noisefloor_forget(n); NOISEFLOOR_LOOP { x = chain(x, n); noisefloor_keep(x); } }"
+    body = (
+        "{ unsigned x = 1; int n = %d; noisefloor_forget(n); NOISEFLOOR_LOOP { x = chain(x, n); noisefloor_keep(x); } }"
+    )
     functions = "".join(f"NOISEFLOOR_BENCH(f{i}) {body % n}\n" for i, n in enumerate(steps))
     home.write(f"{name}.c", f"#include <noisefloor.h>\n{CHAIN}{functions}NOISEFLOOR_MAIN\n")
     output_of("cc", "-O2", f"-I{SOURCE}/kernels", f"{name}.c", "-o", name, cwd=home.path)
@@ -67,7 +69,9 @@ def build_gbench(home, name, steps):
 
 
 def build_go(home, name, steps):
-    chain = "var x uint32\nfunc chain(y uint32, n int) uint32 { for i := 0; i < n; i++ { y = y*1664525 + 1 }; return y }\n"
+    chain = (
+        "var x uint32\nfunc chain(y uint32, n int) uint32 { for i := 0; i < n; i++ { y = y*1664525 + 1 }; return y }\n"
+    )
     body = "(b *testing.B) { for i := 0; i < b.N; i++ { x = chain(x, %d) } }"
     functions = "".join(f"func BenchmarkF{i}{body % n}\n" for i, n in enumerate(steps))
     home.write(f"{name}_test.go", f'package chain\nimport "testing"\n{chain}{functions}')
@@ -130,7 +134,8 @@ def python_suite(home):
             skipped("pyperf", "pyperf")
             continue
         theirs, changes = pyperf_suite(home)
-        note = f"{theirs:.0f} s; it called {len(changes)} changed, {'with' if f'bench_f{CHANGED}' in changes else 'without'} that one"
+        among = "with" if f"bench_f{CHANGED}" in changes else "without"
+        note = f"{theirs:.0f} s; it called {len(changes)} changed, {among} that one"
         show("  our time against pyperf's", median_seconds(results) / theirs, "x", most=0.1, note=note)
 
 
@@ -146,7 +151,12 @@ def model(home):
             (pair,) = home.json(f"compare old.py new.py --interpreter {FRAMEWORK_PYTHON}")["comparisons"]
             results.append({**pair, "seconds": time.perf_counter() - started})
         change = statistics.median(result["estimate"] for result in results) - 1
-        show_share(f"a true {change:.1%}: found in 15 s", results, lambda r: r["verdict"] == "slower" and r["seconds"] <= 15, least=90)
+        show_share(
+            f"a true {change:.1%}: found in 15 s",
+            results,
+            lambda r: r["verdict"] == "slower" and r["seconds"] <= 15,
+            least=90,
+        )
 
 
 def harnesses(home):

@@ -10,7 +10,10 @@ BISECT = "bisect --time-from 'took (.*)' --build 'sh check && install source app
 
 
 def files(microseconds, builds=True):
-    return {"source": f"#!/bin/sh\necho took {microseconds:.3f} us\n" if microseconds else "#!/bin/sh\nexit 1\n", "check": f"exit {int(not builds)}"}
+    return {
+        "source": f"#!/bin/sh\necho took {microseconds:.3f} us\n" if microseconds else "#!/bin/sh\nexit 1\n",
+        "check": f"exit {int(not builds)}",
+    }
 
 
 @pytest.fixture
@@ -36,7 +39,10 @@ def test_one_step(home, history, at, after, verdict):
     result = bisect(home, commits)
     assert (result["commit"], result["subject"], result["verdict"]) == (commits[at], f"commit {at}", verdict)
     assert result["low"] == result["estimate"] == pytest.approx(after / 1000) and len(result["steps"]) == 4
-    assert result["answer"].startswith(f"{commits[at][:10]} made it 10.0% {verdict}") and "100% of the whole" in result["remarks"]
+    assert (
+        result["answer"].startswith(f"{commits[at][:10]} made it 10.0% {verdict}")
+        and "100% of the whole" in result["remarks"]
+    )
     assert history.project.state() == before
 
 
@@ -57,16 +63,24 @@ def test_a_slide(home, history):
 
 
 def test_commits_that_do_not_build_or_run_are_skipped(home, history):
-    commits = history(lambda number: 0 if number == 12 else 1000 + 100 * (number >= 14), builds=lambda number: number != 8)
+    commits = history(
+        lambda number: 0 if number == 12 else 1000 + 100 * (number >= 14), builds=lambda number: number != 8
+    )
     result = bisect(home, commits)
     assert result["commit"] == commits[14] and "skipped" in result["remarks"]
 
 
 def test_a_step_among_skipped_commits(home, history):
-    commits = history(lambda number: 0 if number == 9 else 1000 + 100 * (number >= 8), builds=lambda number: number not in (7, 8))
+    commits = history(
+        lambda number: 0 if number == 9 else 1000 + 100 * (number >= 8), builds=lambda number: number not in (7, 8)
+    )
     result = bisect(home, commits)
     (change,) = result["changes"]
-    assert result["commit"] is None and (change["kind"], change["first"], change["last"]) == ("skipped", commits[7], commits[10])
+    assert result["commit"] is None and (change["kind"], change["first"], change["last"]) == (
+        "skipped",
+        commits[7],
+        commits[10],
+    )
 
 
 def test_it_follows_a_merge(home, history):
@@ -84,7 +98,9 @@ def test_it_follows_a_merge(home, history):
 def test_it_takes_the_most_changed_of_a_suite(home, history):
     def suite(number):
         times = {"Small": 100 + 5 * (number >= 2), "Large": 100 + 50 * (number >= 6), "Same": 100}
-        return {"suite": "#!/bin/sh\n" + "".join(f"echo Benchmark{name} 1 {time} ns/op\n" for name, time in times.items())}
+        return {
+            "suite": "#!/bin/sh\n" + "".join(f"echo Benchmark{name} 1 {time} ns/op\n" for name, time in times.items())
+        }
 
     commits = [history.project.commit(str(number), suite(number)) for number in range(9)]
     line = f"bisect {commits[0]} main ./suite --results -"
@@ -115,8 +131,14 @@ def test_history_prints_a_bisection(home, history):
     commits = history(lambda number: 1000, count=2)
     for night in range(20):
         context = {"commit": commits[night >= 10]}
-        home.write(f"{night}.json", json.dumps({"context": context, "benchmarks": [{"name": "b", "real_time": 100 + 50 * (night >= 10)}]}))
-    assert f"noisefloor bisect {commits[0][:12]} {commits[1][:12]} " in home.run("history", *[f"{night}.json" for night in range(20)]).stdout
+        home.write(
+            f"{night}.json",
+            json.dumps({"context": context, "benchmarks": [{"name": "b", "real_time": 100 + 50 * (night >= 10)}]}),
+        )
+    assert (
+        f"noisefloor bisect {commits[0][:12]} {commits[1][:12]} "
+        in home.run("history", *[f"{night}.json" for night in range(20)]).stdout
+    )
 
 
 def test_mistakes(home, history):

@@ -15,7 +15,9 @@ def go_file(home, name, times, cpu="some CPU", count=10, offset=0.01, tail=lambd
     lines = ["goos: linux", "pkg: p", f"cpu: {cpu}"]
     for benchmark, time in times.items():
         level = time * (1 + draw(0, offset))
-        lines += [f"Benchmark{benchmark} 100 {level * (1 + draw(0, 0.002)):.2f} ns/op {tail(benchmark)}" for _ in range(count)]
+        lines += [
+            f"Benchmark{benchmark} 100 {level * (1 + draw(0, 0.002)):.2f} ns/op {tail(benchmark)}" for _ in range(count)
+        ]
     return home.write(name, "\n".join(lines) + "\n")
 
 
@@ -32,7 +34,12 @@ def test_one_file_a_side_has_the_suite_for_its_control(home):
     go_file(home, "old.txt", {**SUITE, "Gone": 5})
     go_file(home, "new.txt", {**SUITE, "B3": 520, "B5": 300, "Fresh": 5})
     rows = diff(home, "old.txt new.txt --require not-slower --margin 2%", status=3)
-    assert changed(rows) == {("B3", "wall"): "slower", ("B5", "wall"): "faster", ("Gone", "wall"): "removed", ("Fresh", "wall"): "added"}
+    assert changed(rows) == {
+        ("B3", "wall"): "slower",
+        ("B5", "wall"): "faster",
+        ("Gone", "wall"): "removed",
+        ("Fresh", "wall"): "added",
+    }
     row = rows["B3", "wall"]
     assert row["basis"] == "suite" and float(row["low"]) < 1.3 < float(row["high"])
     text = home.run("diff old.txt new.txt").stdout
@@ -73,20 +80,29 @@ def test_a_whole_suite_that_moves_may_be_the_machine(home):
 
 def test_another_machine_is_in_the_headline_and_confirms_only_counts(home):
     go_file(home, "old.txt", SUITE, tail=lambda name: "0 B/op 0 allocs/op")
-    go_file(home, "new.txt", {**SUITE, "B3": 800}, "another CPU", tail=lambda name: f"0 B/op {int(name == 'B1')} allocs/op")
+    go_file(
+        home, "new.txt", {**SUITE, "B3": 800}, "another CPU", tail=lambda name: f"0 B/op {int(name == 'B1')} allocs/op"
+    )
     assert changed(diff(home, "old.txt new.txt")) == {("B1", "allocations"): "slower"}
     assert home.run("diff old.txt new.txt").stdout.startswith("The machines differ (some CPU; another CPU)")
 
 
 def test_counts_and_rates_have_their_own_directions(home):
     def tail(times, allocations):
-        return lambda name: f"{1e6 / times[name]:.2f} MB/s {20 + 4 * allocations} B/op {allocations} allocs/op" if name == "B0" else ""
+        return lambda name: (
+            f"{1e6 / times[name]:.2f} MB/s {20 + 4 * allocations} B/op {allocations} allocs/op" if name == "B0" else ""
+        )
 
     faster = {**SUITE, "B0": 50}
     go_file(home, "old.txt", SUITE, offset=0, tail=tail(SUITE, 2))
     go_file(home, "new.txt", faster, offset=0, tail=tail(faster, 3))
     rows = diff(home, "old.txt new.txt --require not-slower --margin 1%", status=3)
-    assert changed(rows) == {("B0", "wall"): "faster", ("B0", "bandwidth"): "faster", ("B0", "allocations"): "slower", ("B0", "allocated"): "slower"}
+    assert changed(rows) == {
+        ("B0", "wall"): "faster",
+        ("B0", "bandwidth"): "faster",
+        ("B0", "allocations"): "slower",
+        ("B0", "allocated"): "slower",
+    }
     assert float(rows["B0", "bandwidth"]["estimate"]) == pytest.approx(2, rel=0.01)
     assert float(rows["B0", "bandwidth"]["old"]) == pytest.approx(10, rel=0.01)
     assert rows["B0", "allocations"]["basis"] == "exact"
@@ -103,7 +119,14 @@ def test_a_benchmark_that_now_fails_meets_no_requirement(home):
 
 def gbench_aggregates(times):
     rows = [
-        {"name": f"{name}_{kind}", "run_name": name, "run_type": "aggregate", "real_time": time * scale, "cpu_time": time, "time_unit": "ns"}
+        {
+            "name": f"{name}_{kind}",
+            "run_name": name,
+            "run_type": "aggregate",
+            "real_time": time * scale,
+            "cpu_time": time,
+            "time_unit": "ns",
+        }
         for name, time in times.items()
         for kind, scale in (("mean", 3), ("median", 1), ("stddev", 0.1), ("cv", 0.01))
     ]
@@ -115,11 +138,20 @@ def lines(header, row):
 
 
 AGGREGATES = {
-    "pytest": lambda times: json.dumps({"benchmarks": [{"name": name, "stats": {"median": time / 1e9, "mean": 1}} for name, time in times.items()]}),
+    "pytest": lambda times: json.dumps(
+        {"benchmarks": [{"name": name, "stats": {"median": time / 1e9, "mean": 1}} for name, time in times.items()]}
+    ),
     "gbench": gbench_aggregates,
-    "jmh": lambda times: json.dumps([{"benchmark": name, "primaryMetric": {"score": time, "scoreUnit": "ns/op"}} for name, time in times.items()]),
-    "jmh-csv": lines('"Benchmark","Mode","Threads","Samples","Score","Score Error (99.9%)","Unit","Param: n"', lambda name, time: f'"{name}","avgt",1,5,"{time:.3f}",0.1,"ns/op",'.replace(".", ",", 1)),
-    "hyperfine-csv": lines("command,mean,stddev,median,user,system,min,max", lambda name, time: f"{name},9,1,{time / 1e9},0,0,0,0"),
+    "jmh": lambda times: json.dumps(
+        [{"benchmark": name, "primaryMetric": {"score": time, "scoreUnit": "ns/op"}} for name, time in times.items()]
+    ),
+    "jmh-csv": lines(
+        '"Benchmark","Mode","Threads","Samples","Score","Score Error (99.9%)","Unit","Param: n"',
+        lambda name, time: f'"{name}","avgt",1,5,"{time:.3f}",0.1,"ns/op",'.replace(".", ",", 1),
+    ),
+    "hyperfine-csv": lines(
+        "command,mean,stddev,median,user,system,min,max", lambda name, time: f"{name},9,1,{time / 1e9},0,0,0,0"
+    ),
     "benchmarkdotnet-csv": lines("Method;Job;Mean;Error", lambda name, time: f"{name};Default;{time:,.1f} ns;1 ns"),
 }
 
@@ -138,9 +170,16 @@ def test_one_number_is_a_block(home, tool):
 def test_more_throughput_is_faster(home):
     for name, score in (("old", 100), ("new", 150)):
         forks = [[score + fork] * 3 for fork in range(4)]
-        home.write(name, json.dumps([{"benchmark": "b", "mode": "thrpt", "primaryMetric": {"scoreUnit": "ops/s", "rawData": forks}}]))
+        home.write(
+            name,
+            json.dumps(
+                [{"benchmark": "b", "mode": "thrpt", "primaryMetric": {"scoreUnit": "ops/s", "rawData": forks}}]
+            ),
+        )
     (row,) = diff(home, "old new --require not-slower --margin 1%").values()
-    assert (row["metric"], row["verdict"]) == ("throughput", "faster") and 1.4 < float(row["low"]) < float(row["high"]) < 1.6
+    assert (row["metric"], row["verdict"]) == ("throughput", "faster") and 1.4 < float(row["low"]) < float(
+        row["high"]
+    ) < 1.6
 
 
 def test_records(home):
@@ -158,7 +197,9 @@ def test_mistakes(home):
     go_file(home, "a.txt", {"A": 1, "B": 1})
     go_file(home, "b.txt", {"C": 1, "D": 1})
     for run in range(2):
-        home.write(f"mixed/{run}.txt", f"commit: {run}\n" + (home / go_file(home, f"{run}.txt", {"A": 1, "B": 1})).read_text())
+        home.write(
+            f"mixed/{run}.txt", f"commit: {run}\n" + (home / go_file(home, f"{run}.txt", {"A": 1, "B": 1})).read_text()
+        )
     (home / "empty").mkdir()
     for line, cause in (
         ("a.txt b.txt", "no benchmark in common"),

@@ -107,7 +107,9 @@ def test_it_is_suggested_where_it_would_apply_and_help(home, wall, suggested):
 @pytest.mark.parametrize("output,methods", [("1", 3), ("open('log', 'w').write('x')", 2)])
 def test_why_measures_it_unless_the_workload_writes_files(home, output, methods):
     worker(home, "job", "1e6 + os.getpid() * 0.618 % 1 * (1e3 if duet else 1e5)", output=output)
-    home.conf("presets/why", "conditions: [ungated]\nscenarios: [job]\ntime_limit: 1h\nexecutions: 120\nobservations: 2")
+    home.conf(
+        "presets/why", "conditions: [ungated]\nscenarios: [job]\ntime_limit: 1h\nexecutions: 120\nobservations: 2"
+    )
     resolves = home.json("why")["resolves"]
     assert [row["method"] for row in resolves] == ["separate", "paired", "duet"][:methods]
     assert resolves[-1]["difference"] == min(row["difference"] for row in resolves)

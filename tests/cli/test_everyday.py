@@ -58,7 +58,7 @@ def test_without_a_shell_patterns_stay_and_operators_are_refused(home):
 
 
 def test_the_environment_changes_size_from_block_to_block_alike_for_all(home):
-    command = 'echo ${#NOISEFLOOR_PADDING} >> %s'
+    command = "echo ${#NOISEFLOOR_PADDING} >> %s"
     home.run("compare -r 12 -w 0", command % "a", command % "b")
     assert lines(home, "a") == lines(home, "b") and len(set(lines(home, "a"))) > 8
     home.run("compare -r 3 --same-output 'printenv NOISEFLOOR_PADDING' 'printenv NOISEFLOOR_PADDING'")
@@ -118,7 +118,10 @@ def test_options_are_typed_in_full(home, typed, message):
     [
         ("'echo -9 -c big.txt' 'echo -1 -c big.txt'", ["echo -9", "echo -1"]),
         ("'echo x' 'echo -n x'", ["echo", "echo -n"]),
-        ("'echo a/long/path/to/some/script --mode a' 'echo a/long/path/to/some/script --mode b'", ["--mode a", "--mode b"]),
+        (
+            "'echo a/long/path/to/some/script --mode a' 'echo a/long/path/to/some/script --mode b'",
+            ["--mode a", "--mode b"],
+        ),
         ("/bin/true /bin/true", ["true #1", "true #2"]),
         ("true --dir . --dir other", ["here", "other"]),
         ("true --env A=1 --env LEVEL=1 --env LEVEL=2", ["LEVEL=1", "LEVEL=2"]),
@@ -133,7 +136,9 @@ def test_variants_are_called_by_what_tells_them_apart(home, words, names):
 
 def test_two_commands_take_ten_lines_at_most(home):
     home.conf("method", "compare: {budget: 1ms}")
-    result = home.run("compare 'echo 1' 'echo 22' --require not-slower --margin 0.01%", status=None, env={"COLUMNS": "80"})
+    result = home.run(
+        "compare 'echo 1' 'echo 22' --require not-slower --margin 0.01%", status=None, env={"COLUMNS": "80"}
+    )
     assert len(result.stdout.splitlines()) <= 10 and re.search(r"variant +time +memory +output", result.stdout)
     assert re.search(r"echo 22 .* 3 B", result.stdout)
 
@@ -149,7 +154,11 @@ def test_a_verdict_is_coloured_on_a_terminal(home, env, coloured):
 
 def test_memory_gets_a_verdict_and_exact_ties_are_equivalent(home):
     def using(name, kilobytes):
-        home.write(name, f"printf 'ready\\n' >&4; while read -r _ <&3; do printf 'done\\twall_ns=5\\tcpu_ns=5\\tpeak_rss_kb={kilobytes}\\n' >&4; done")
+        home.write(
+            name,
+            f"printf 'ready\\n' >&4; while read -r _ <&3; do "
+            f"printf 'done\\twall_ns=5\\tcpu_ns=5\\tpeak_rss_kb={kilobytes}\\n' >&4; done",
+        )
         home.conf(f"scenarios/{name}", f"worker: sh {name}")
 
     for name, kilobytes in (("lean", 2000000), ("twin", 2000000), ("fat", 2100000)):

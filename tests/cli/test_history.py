@@ -13,7 +13,9 @@ def nights(home, level, count=30, names=("parse",), dated=True, cpus=lambda nigh
     """Google Benchmark's files. LEVEL gives a benchmark's time in a night."""
     draw = random.Random(1).gauss
     for night in range(1, count + 1):
-        rows = [{"name": name, "real_time": level(name, night) * (1 + draw(0, 0.01)), "time_unit": "ns"} for name in names]
+        rows = [
+            {"name": name, "real_time": level(name, night) * (1 + draw(0, 0.01)), "time_unit": "ns"} for name in names
+        ]
         context = {"num_cpus": cpus(night), "commit": f"{night:02}" * 20}
         context.update({"date": f"2024-{1 + night // 28:02}-{1 + night % 28:02}T03:00:00+00:00"} if dated else {})
         home.write(f"nights/n{night}.json", json.dumps({"context": context, "benchmarks": rows}))
@@ -48,10 +50,15 @@ def test_the_order_of_a_shells_pattern_does_no_harm(home, dated):
     assert brief(steps(home, f"{backwards} --as-given")) == [("parse", "n15.json", "slower")]
 
 
-@pytest.mark.parametrize("first,verdict,status", [(31, None, 0), (30, "suspect", 4), (29, "suspect", 4), (27, "slower", 3), (26, "slower", 3), (20, "slower", 0)])
+@pytest.mark.parametrize(
+    "first,verdict,status",
+    [(31, None, 0), (30, "suspect", 4), (29, "suspect", 4), (27, "slower", 3), (26, "slower", 3), (20, "slower", 0)],
+)
 def test_the_requirement_is_about_the_newest(home, first, verdict, status):
     nights(home, lambda name, night: 130 if night >= first else 100)
-    assert brief(steps(home, f"nights {GATE}", status=status)) == ([("parse", f"n{first}.json", verdict)] if verdict else [])
+    assert brief(steps(home, f"nights {GATE}", status=status)) == (
+        [("parse", f"n{first}.json", verdict)] if verdict else []
+    )
 
 
 def test_a_regression_that_was_reverted(home):

@@ -93,7 +93,14 @@ def commands_of(example):
     return re.sub(r"^\$ ", "", example, flags=re.M)
 
 
-ANSWERS = ["A difference of 8% in the wall time of gzip", "the noise comes from", "Hodges-Lehmann", "against the best", "49.5% more time", "job is slower"]
+ANSWERS = [
+    "A difference of 8% in the wall time of gzip",
+    "the noise comes from",
+    "Hodges-Lehmann",
+    "against the best",
+    "49.5% more time",
+    "job is slower",
+]
 
 
 @pytest.mark.parametrize("index", range(len(examples("noisefloor.1")) - 1))
@@ -117,7 +124,10 @@ def test_the_example_files_work(home):
     home.run(f"run counting --python sorting.py --interpreter {sys.executable} {SMALL} -o r")
     assert [row["hashes"] for row in home.table("coverage", "r")] == [1, 1]
     assert shell(home, f"cc -O2 -I{SOURCE}/kernels bench.c -o bench").returncode == 0
-    for suite, names in ((f"bench.py --interpreter {sys.executable}", "parse split"), ("--harness c ./bench", "length_1k")):
+    for suite, names in (
+        (f"bench.py --interpreter {sys.executable}", "parse split"),
+        ("--harness c ./bench", "length_1k"),
+    ):
         assert sorted(row["scenario"] for row in home.json(f"run {suite} {SMALL}")[::3]) == names.split()
 
 
@@ -132,6 +142,6 @@ def test_the_example_files_work(home):
 )
 def test_completion(home, line, expected):
     words = ["noisefloor", *line.split()]
-    script = f"""set +e; . {SOURCE}/conf/completion.bash; COMP_WORDS=({' '.join(words)}) COMP_CWORD={len(words) - 1}
+    script = f"""set +e; . {SOURCE}/conf/completion.bash; COMP_WORDS=({" ".join(words)}) COMP_CWORD={len(words) - 1}
         _noisefloor noisefloor {words[-1]} {words[-2]}; echo "${{COMPREPLY[@]}}" """
     assert shell(home, script).stdout == expected + "\n"

@@ -49,19 +49,32 @@ def test_two_revisions_with_a_sweep_and_in_a_hook(home, project):
     project.commit("second", {"sub/source": program(15)})
     before = project.state()
     hook = {"GIT_DIR": str(home / "project/.git"), "GIT_INDEX_FILE": str(home / "project/.git/index")}
-    assert ratio(home, "--rev HEAD~ --rev HEAD -L n 1,2 './app {n}' --build 'install source app; git read-tree --empty'", env=hook) == [1.5, 1.5]
+    assert ratio(
+        home,
+        "--rev HEAD~ --rev HEAD -L n 1,2 './app {n}' --build 'install source app; git read-tree --empty'",
+        env=hook,
+    ) == [1.5, 1.5]
     assert project.state() == before
 
 
 def test_deleted_and_new_files_are_the_working_trees_alone(home, project):
-    project.commit("parts", {"sub/run": "#!/bin/sh\necho took $(cat parts/* | wc -l).000 ms\n", "sub/parts/a": "\n", "sub/parts/b": "\n"})
+    project.commit(
+        "parts",
+        {"sub/run": "#!/bin/sh\necho took $(cat parts/* | wc -l).000 ms\n", "sub/parts/a": "\n", "sub/parts/b": "\n"},
+    )
     (home / "project/sub/parts/a").unlink()
     project.write({'sub/parts/ç "d"': "1\n2\n3\n"})
     assert ratio(home, "--rev main ./run") == [2]
 
 
 def test_inputs_and_a_benchmark_that_the_revision_lacks(home, project):
-    project.write({"sub/source": program(20), "sub/in.big": "data", "sub/bench.sh": "test -s $1 && echo spoilt > $1 && ./source\n"})
+    project.write(
+        {
+            "sub/source": program(20),
+            "sub/in.big": "data",
+            "sub/bench.sh": "test -s $1 && echo spoilt > $1 && ./source\n",
+        }
+    )
     before = project.state()
     result = home.run(f"compare {TOLD} --rev main 'sh bench.sh in.big'", folder="project/sub")
     assert "100% slower" in result.stdout and "main has no sub/bench.sh, sub/in.big" in result.stderr
@@ -72,7 +85,9 @@ def test_inputs_and_a_benchmark_that_the_revision_lacks(home, project):
 
 def test_a_python_suite_imports_each_revision(home, project):
     project.commit("library", {"work.py": "PAUSE = 0.001\n"})
-    project.write({"work.py": "PAUSE = 0.05\n", "bench.py": "import time, work\ndef bench_nap(): time.sleep(work.PAUSE)\n"})
+    project.write(
+        {"work.py": "PAUSE = 0.05\n", "bench.py": "import time, work\ndef bench_nap(): time.sleep(work.PAUSE)\n"}
+    )
     report = home.json(f"compare --rev main bench.py --runs 12 --interpreter {sys.executable}", folder="project")
     assert report["answer"].startswith("nap: here is") and report["comparisons"][0]["verdict"] == "slower"
 
@@ -89,12 +104,16 @@ def test_a_python_suite_imports_each_revision(home, project):
     ],
 )
 def test_running_the_very_same_file_is_refused(home, project, line, cause):
-    project.commit("more", {"sub/data": "", "sub/src/pack/__init__.py": "", "sub/bench.py": "import pack\ndef run(): pass\n"})
+    project.commit(
+        "more", {"sub/data": "", "sub/src/pack/__init__.py": "", "sub/bench.py": "import pack\ndef run(): pass\n"}
+    )
     project.write({"sub/src/pack/__init__.py": "changed = 1"})
     home.write("installed/pack/__init__.py", "")
     home.write("installed/pack/__main__.py", "")
     shutil.copy("/bin/true", home / "project/sub/app")
-    result = home.run("compare --rev main " + line.format(home=home.path, python=sys.executable), folder="project/sub", status=None)
+    result = home.run(
+        "compare --rev main " + line.format(home=home.path, python=sys.executable), folder="project/sub", status=None
+    )
     assert result.returncode in (1, 2) and cause in result.stderr
 
 
@@ -114,7 +133,10 @@ def test_submodules(home, project):
     project.commit("update it", {})
     assert ratio(home, "--rev HEAD~ --rev HEAD lib/run") == [3]
     project.git("submodule deinit --force sub/lib")
-    assert "git submodule update --init" in home.run("compare --rev HEAD~ lib/run --build 'test -e lib/run'", folder="project/sub", status=1).stderr
+    assert (
+        "git submodule update --init"
+        in home.run("compare --rev HEAD~ lib/run --build 'test -e lib/run'", folder="project/sub", status=1).stderr
+    )
 
 
 def test_a_shallow_clone(home, project):
@@ -157,4 +179,7 @@ def test_mistakes(home, project):
         ("--rev main matmul-250", "no revision changes it"),
     ):
         assert cause in home.refused(f"compare {line}", folder="project/sub")
-    assert "'main': its build step failed" in home.run("compare --rev main ./app --build false", folder="project/sub", status=1).stderr
+    assert (
+        "'main': its build step failed"
+        in home.run("compare --rev main ./app --build false", folder="project/sub", status=1).stderr
+    )

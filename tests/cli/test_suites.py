@@ -39,14 +39,19 @@ def test_a_suite_has_one_table_with_the_changes_first(home, telling):
     text = home.run(f"{line} --require not-slower --margin 3%", status=3).stdout.splitlines()
     assert text[0] == "1 of 3 benchmarks is slower than old: BenchmarkLoss, by 10.0%. 1 is faster."
     assert [row.split()[0] for row in text[3:6]] == ["BenchmarkLoss", "BenchmarkGain", "BenchmarkSame"]
-    assert "Geometric mean -18.1%." in text and text[-2:] == ["Only in old: BenchmarkGone.", "Only in new: BenchmarkFresh."]
+    assert "Geometric mean -18.1%." in text and text[-2:] == [
+        "Only in old: BenchmarkGone.",
+        "Only in new: BenchmarkFresh.",
+    ]
     report = home.json("compare --from r", status=3)
     assert report["geometric_mean"] == pytest.approx(0.55 ** (1 / 3))
     assert "| BenchmarkLoss |" in home.run("compare --from r --format markdown", status=3).stdout
 
 
 def test_a_new_allocation_fails_the_requirement(home, telling):
-    line = telling("A 100 0 B/op 0 allocs/op\nB 100 8 B/op 1 allocs/op\n", "A 100 16 B/op 1 allocs/op\nB 100 8 B/op 1 allocs/op\n")
+    line = telling(
+        "A 100 0 B/op 0 allocs/op\nB 100 8 B/op 1 allocs/op\n", "A 100 16 B/op 1 allocs/op\nB 100 8 B/op 1 allocs/op\n"
+    )
     report = home.json(f"{line} --require not-slower --margin 3%", status=3)
     changed = [(row["group"], row["metric"]) for row in report["allocations"] if row["verdict"] == "slower"]
     assert changed == [("BenchmarkA", "allocations"), ("BenchmarkA", "allocated")]
@@ -86,8 +91,13 @@ def test_a_printed_time(home, options, said, nanoseconds):
 
 @pytest.mark.parametrize(
     "said,cause",
-    [("nothing", "matches nothing"), ("took 5", "--unit"), ("took 1,5 ms", "plain number"), ("took 1m3s", "plain number"),
-     ("took 1 s; echo took 2 s", "more than once")],
+    [
+        ("nothing", "matches nothing"),
+        ("took 5", "--unit"),
+        ("took 1,5 ms", "plain number"),
+        ("took 1m3s", "plain number"),
+        ("took 1 s; echo took 2 s", "more than once"),
+    ],
 )
 def test_a_printed_time_is_never_guessed(home, said, cause):
     assert cause in home.run("compare --time-from 'took (.*)'", f"echo {said}", f"echo {said}", status=1).stderr
@@ -130,7 +140,12 @@ def test_a_relative_import_path_is_each_sides_own(home):
 
 
 def test_one_that_fails_is_void_by_itself(home):
-    sides(home, "def bench_fine(): pass\ndef bench_bad(): 1 / N\ndef bench_dies(): die()", "N = 1\ndie = int", "N = 0\nimport os\ndie = os.abort")
+    sides(
+        home,
+        "def bench_fine(): pass\ndef bench_bad(): 1 / N\ndef bench_dies(): die()",
+        "N = 1\ndie = int",
+        "N = 0\nimport os\ndie = os.abort",
+    )
     report = home.json(f"{BOTH} --runs 3 -o r", status=1)
     assert verdicts(report) == {"fine": "unresolved", "bad": "void", "dies": "void"}
     assert report["comparisons"][0]["blocks"] == 3
@@ -148,7 +163,10 @@ def test_two_functions_of_one_file(home):
     home.write("bench.py", SLEEPS + "PAUSE = 0.05")
     report = home.json(f"compare bench.py::steady bench.py::bench_changed --runs 12 --observations 2 {PYTHON}")
     assert report["answer"].startswith("bench_changed is") and report["comparisons"][0]["verdict"] == "slower"
-    assert "defines no bench_lost() or lost()" in home.run(f"compare bench.py::steady bench.py::lost {PYTHON}", status=1).stderr
+    assert (
+        "defines no bench_lost() or lost()"
+        in home.run(f"compare bench.py::steady bench.py::lost {PYTHON}", status=1).stderr
+    )
     assert "::NAME" in home.refused(f"compare bench.py bench.py::steady {PYTHON}")
 
 
@@ -159,7 +177,9 @@ def test_run_takes_a_suite(home):
 
 
 def test_sides_that_cannot_live_together_run_apart(home):
-    lock = "import fcntl, os\nheld = os.open('../lock', os.O_RDONLY)\nfcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)\n"
+    lock = (
+        "import fcntl, os\nheld = os.open('../lock', os.O_RDONLY)\nfcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)\n"
+    )
     home.write("lock", "")
     sides(home, lock + "def bench_it(): pass")
     report = home.json(f"{BOTH} --runs 2")
@@ -244,7 +264,9 @@ func BenchmarkMake(b *testing.B) {
     for i := 0; i < b.N; i++ { kept = make([]byte, 64); if more { kept = make([]byte, 6400) } }
 }
 func BenchmarkMakeNot(b *testing.B) {
-    for _, name := range []string{"a b", "n=1-2"} { b.Run(name, func(b *testing.B) { for i := 0; i < b.N; i++ { kept = nil } }) }
+    for _, name := range []string{"a b", "n=1-2"} {
+        b.Run(name, func(b *testing.B) { for i := 0; i < b.N; i++ { kept = nil } })
+    }
 }
 func BenchmarkSkipped(b *testing.B) { b.Skip() }
 func TestNever(t *testing.T) { t.Fail() }
@@ -258,7 +280,10 @@ def test_go(home, needs):
     assert list(verdicts(report)) == ["BenchmarkMake", "BenchmarkMakeNot/a_b", "BenchmarkMakeNot/n=1-2"]
     first = report["allocations"][0]
     assert (first["verdict"], first["baseline_median"], first["variant_median"]) == ("slower", 1, 2)
-    assert "--harness go" in home.run("compare", *["./suite -test.run=x -test.bench=Make -test.benchtime=1ms"] * 2, status=1).stderr
+    assert (
+        "--harness go"
+        in home.run("compare", *["./suite -test.run=x -test.bench=Make -test.benchtime=1ms"] * 2, status=1).stderr
+    )
 
 
 GBENCH_SUITE = """\
@@ -276,7 +301,9 @@ BENCHMARK_MAIN();
 def test_google_benchmark(home, needs):
     needs(shutil.which("c++") and subprocess.run(["pkg-config", "benchmark"]).returncode == 0, "Google Benchmark")
     build(home, f"c++ {home.write('suite.cc', GBENCH_SUITE)} -lbenchmark -o suite")
-    report = home.json("compare --harness gbench ./suite --env SECONDS_EACH=0.001 --env SECONDS_EACH=0.002 --runs 14", status=1)
+    report = home.json(
+        "compare --harness gbench ./suite --env SECONDS_EACH=0.001 --env SECONDS_EACH=0.002 --runs 14", status=1
+    )
     assert verdicts(report) == {"told/1/manual_time": "slower", "told/10/manual_time": "slower", "broken": "void"}
     assert report["comparisons"][1]["baseline_median"] == pytest.approx(1e7) and "no such device" in report["remarks"]
     assert "--harness gbench" in home.run("compare ./suite ./suite --env SECONDS_EACH=1", status=1).stderr
@@ -284,7 +311,9 @@ def test_google_benchmark(home, needs):
 
 def test_pytest_benchmark(home, needs):
     needs(subprocess.run([sys.executable, "-c", "import pytest_benchmark"]).returncode == 0, "pytest-benchmark")
-    home.write("test_it.py", "import time\ndef test_nap(benchmark): benchmark.pedantic(time.sleep, (0.01,), rounds=3)\n")
+    home.write(
+        "test_it.py", "import time\ndef test_nap(benchmark): benchmark.pedantic(time.sleep, (0.01,), rounds=3)\n"
+    )
     command = f"{sys.executable} -m pytest -q -p no:cacheprovider --benchmark-json=r.json"
     (pair,) = home.json("compare --results r.json --runs 1", command, command)["comparisons"]
     assert "test_nap" in pair["group"] and pair["baseline_median"] >= 1e7

@@ -284,7 +284,9 @@ def test_records_open_together(console, home):
 @pytest.mark.parametrize("size", EXAMPLE_SIZES)
 def test_saved_results_open_on_their_changes(console, home, size):
     for night in range(20):
-        times = (f"Benchmark{name} 1 {100 + night % 3 + 50 * (name == 'C' and night >= 10)} ns/op\n" for name in "ABCDEFGH")
+        times = (
+            f"Benchmark{name} 1 {100 + night % 3 + 50 * (name == 'C' and night >= 10)} ns/op\n" for name in "ABCDEFGH"
+        )
         home.write(f"nights/{night}.txt", "".join(times))
     screen = console("view nights/0.txt nights/18.txt", size)
     screen.see("[9 Diff]", "1 of 8 benchmarks is slower", "The time of BenchmarkC")
@@ -361,7 +363,9 @@ def test_without_a_usable_terminal(home):
 def test_why_measures_answers_and_keeps_what_helps(console, home, size):
     luck = "int.from_bytes(os.urandom(2), 'big') * (1 + 30 * (len(os.sched_getaffinity(0)) > 1))"
     home.scripted("job", f"1000000 + {luck}")
-    home.conf("presets/why", "conditions: [ungated]\nscenarios: [job]\ntime_limit: 1h\nexecutions: 150\nobservations: 4")
+    home.conf(
+        "presets/why", "conditions: [ungated]\nscenarios: [job]\ntime_limit: 1h\nexecutions: 150\nobservations: 4"
+    )
     screen = console(size=size)
     screen.see("Press Enter")
     screen.press("8")

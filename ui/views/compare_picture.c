@@ -63,7 +63,8 @@ static void show_overview(Picture *picture, const Comparison *comparison, gboole
     picture->text = running ? g_strdup("") : verdict_brief_remarks(comparison);
     picture->table = overview_table(comparison, 0);
     if (picture->table->notes->len)
-        text_take(&picture->text, g_strconcat(picture->table->notes->pdata[0], *picture->text ? "\n" : "", picture->text, NULL));
+        text_take(&picture->text,
+                  g_strconcat(picture->table->notes->pdata[0], *picture->text ? "\n" : "", picture->text, NULL));
     picture->sweep = overview_sweep(comparison);
 }
 

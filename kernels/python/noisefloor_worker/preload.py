@@ -69,7 +69,6 @@ def serve(names: list[str]) -> None:
         runner.send("ready", {"origin": workload.origin() if frameworks.can_fork() else ""})
         for request in runner.requests():
             if _fork(runner, request):
-                clutter = _clutter()
+                _kept_until_the_end = _clutter()  # noqa: F841
                 runner.serve(workload.load("file", request["file"]))
-                del clutter
                 _end()
