@@ -13,11 +13,14 @@ enum { LEAST_IN_A_LEVEL = 5, LEAST_TO_CONFIRM = 4, FLOOR_REACH = 5, LEAST_IN_A_S
 /* How many SDs each of the newest one, two or more values must lie beyond their level. */
 static const double NEWEST_BEYOND[HISTORY_NEWEST] = {6, 3, 2.5, 2, 2};
 static const double MEDIAN_EFFICIENCY = 2 / G_PI, MAD_EFFICIENCY = 0.37;
+static const double CONFIRMING_ERRORS = 3;      /* standard errors that a step must measure */
+static const double CONFIRMING_ADVANTAGE = 2.5; /* SDs by which it must fit better than a line */
 
 typedef struct {
     const Track *track;
     double margin, sd;
     double widening; /* for an SD that is itself estimated */
+    double likeness; /* the factor by which like neighbours make an error larger */
     GArray *steps;
 } Analysis;
 
@@ -31,11 +34,12 @@ static void add_step(const Analysis *analysis, size_t start, size_t at, size_t e
     const Track *track = analysis->track;
     Step step = {track, at, end, median_cost(track, start, at), median_cost(track, at, end), .benchmarks = 1};
     step.change = measure_log(&track->measure, step.after) - measure_log(&track->measure, step.before);
-    double error = analysis->sd * sqrt((1 / (double)(at - start) + 1 / (double)(end - at)) / MEDIAN_EFFICIENCY);
+    double error = analysis->likeness * analysis->sd *
+                   sqrt((1 / (double)(at - start) + 1 / (double)(end - at)) / MEDIAN_EFFICIENCY);
     step.low = step.change - 1.96 * analysis->widening * error;
     step.high = step.change + 1.96 * analysis->widening * error;
     step.finding = step.change > 0 ? FINDING_SLOWER : FINDING_FASTER;
-    if (!confirmed)
+    if (!confirmed || fabs(step.change) < CONFIRMING_ERRORS * error)
         step.finding = FINDING_SUSPECT;
     if (fabs(step.change) > analysis->margin)
         g_array_append_val(analysis->steps, step);
@@ -105,6 +109,21 @@ static gboolean add_exact_steps(const Analysis *analysis)
     return TRUE;
 }
 
+/* From the lag-1 autocorrelation of the residuals, with outliers drawn in. */
+static double likeness_of(const double *residuals, size_t count, double sd)
+{
+    double products = 0;
+    double squares = 0;
+    double previous = 0;
+    for (size_t i = 0; i < count; i++) {
+        double residual = CLAMP(residuals[i], -2 * sd, 2 * sd);
+        products += residual * previous;
+        squares += residual * residual;
+        previous = residual;
+    }
+    return products > 0 ? sqrt((squares + products) / (squares - products)) : 1;
+}
+
 /* Returns the track's floor. */
 static double analyse(const Track *track, double margin, GArray *steps)
 {
@@ -112,13 +131,14 @@ static double analyse(const Track *track, double margin, GArray *steps)
     g_autofree double *logs = g_new(double, count);
     for (size_t i = 0; i < count; i++)
         logs[i] = measure_log(&track->measure, doubles_of(track->costs)[i]);
-    Analysis analysis = {track, log1p(margin), 0, 1, steps};
+    Analysis analysis = {track, log1p(margin), 0, 1, 1, steps};
     if (add_exact_steps(&analysis))
         return 0;
     g_autoptr(GArray) levels = steps_find_levels(logs, count, analysis.margin);
     g_autofree double *residuals = steps_residuals(logs, levels);
     analysis.sd = robust_sd(residuals, count, 0);
     analysis.widening = gsl_cdf_tdist_Qinv(0.025, fmax(MAD_EFFICIENCY * (double)count, 2)) / 1.96;
+    analysis.likeness = likeness_of(residuals, count, analysis.sd);
     const Level *last = &g_array_index(levels, Level, levels->len - 1);
     size_t departed = count_departed(&analysis, residuals, last);
     for (const Level *level = &g_array_index(levels, Level, 0); level <= last; level++) {
@@ -130,7 +150,9 @@ static double analyse(const Track *track, double margin, GArray *steps)
         size_t start = level[-1].drift == 0 ? level[-1].start : level->start - 3;
         size_t end = level->drift == 0 ? level->end - (level == last ? departed : 0) : level->start + 3;
         guint before = steps->len;
-        add_step(&analysis, start, level->start, end, count - level->start >= LEAST_TO_CONFIRM);
+        double advantage = steps_advantage(logs + start, end - start, level->start - start);
+        gboolean is_sharp = advantage >= CONFIRMING_ADVANTAGE * analysis.sd;
+        add_step(&analysis, start, level->start, end, is_sharp && count - level->start >= LEAST_TO_CONFIRM);
         const Step *added = steps->len > before ? &g_array_index(steps, Step, before) : NULL;
         if (added && (level[-1].drift != 0 || level->drift != 0) && fabs(added->change) < 3 * analysis.sd)
             g_array_set_size(steps, before);

@@ -28,8 +28,7 @@ static void consider(Stretch *best, const double *sums, size_t count, size_t sta
         *best = (Stretch){start, end, fabs(sum) / sqrt(variance)};
 }
 
-/* A step sets the first values apart. A spell, such as a regression that was reverted, sets some in the middle apart.
- */
+/* A step sets the first values apart. A spell, such as a reverted regression, sets some in the middle apart. */
 typedef struct {
     Stretch step, spell;
 } Standouts;
@@ -140,8 +139,12 @@ static Cut best_cut(const double *values, size_t count)
     return best;
 }
 
-/* The change along a line, if that fits clearly better than the CUT does; or 0. */
-static double drift_of(const double *values, size_t count, Cut cut)
+typedef struct {
+    double change; /* from the first value to the last */
+    double deviation;
+} Line;
+
+static Line fit_line(const double *values, size_t count)
 {
     size_t half = (count + 1) / 2;
     g_autofree double *scratch = g_new(double, count);
@@ -151,7 +154,14 @@ static double drift_of(const double *values, size_t count, Cut cut)
     for (size_t i = 0; i < count; i++)
         scratch[i] = values[i] - slope * (double)i;
     g_autofree double *deviations = running_deviations(scratch, 1, count);
-    return deviations[count] < LINE_ADVANTAGE * cut.deviation ? slope * (double)(count - 1) : 0;
+    return (Line){slope * (double)(count - 1), deviations[count]};
+}
+
+double steps_advantage(const double *values, size_t count, size_t at)
+{
+    g_autofree double *before = running_deviations(values, 1, at);
+    g_autofree double *after = running_deviations(values + at, 1, count - at);
+    return fit_line(values, count).deviation - before[at] - after[count - at];
 }
 
 typedef struct {
@@ -191,7 +201,8 @@ static int find_cuts(const Search *search, Level *level, size_t cuts[2])
     Critical critical = critical_scores(count);
     if (found.step.score > critical.step) {
         Cut cut = best_cut(values, count);
-        double drift = drift_of(values, count, cut);
+        Line line = fit_line(values, count);
+        double drift = line.deviation < LINE_ADVANTAGE * cut.deviation ? line.change : 0;
         level->drift = fabs(drift) > search->margin ? drift : 0;
         cuts[0] = cut.at;
         return drift == 0;
@@ -203,6 +214,20 @@ static int find_cuts(const Search *search, Level *level, size_t cuts[2])
     size_t from = MIN(cuts[0], middle);
     cuts[1] = from + best_cut(values + from, count - from).at;
     return cuts[1] > cuts[0] ? 2 : 0;
+}
+
+/* A cut that was made while the values held a second step may be a few places off. */
+static void settle_cuts(const Search *search)
+{
+    for (guint i = 1; i < search->levels->len; i++) {
+        Level *earlier = &g_array_index(search->levels, Level, i - 1);
+        Level *later = earlier + 1;
+        if (earlier->drift != 0 || later->drift != 0)
+            continue;
+        size_t at = earlier->start + best_cut(search->values + earlier->start, later->end - earlier->start).at;
+        *earlier = level_of(search, earlier->start, at);
+        *later = level_of(search, at, later->end);
+    }
 }
 
 GArray *steps_find_levels(const double *values, size_t count, double margin)
@@ -224,6 +249,7 @@ GArray *steps_find_levels(const double *values, size_t count, double margin)
             g_array_append_val(waiting, piece);
         }
     }
+    settle_cuts(&search);
     return search.levels;
 }
 

@@ -12,5 +12,8 @@ typedef struct {
 /* The levels in order: one, if there is no step. Neighbours differ by more than MARGIN. */
 GArray *steps_find_levels(const double *values, size_t count, double margin);
 
+/* How much nearer the values lie, in all, to two levels that meet AT than to a sloping line. */
+double steps_advantage(const double *values, size_t count, size_t at);
+
 /* Each value's distance from its level. The caller frees them. */
 double *steps_residuals(const double *values, const GArray *levels);

@@ -284,9 +284,8 @@ def test_records_open_together(console, home):
 @pytest.mark.parametrize("size", EXAMPLE_SIZES)
 def test_saved_results_open_on_their_changes(console, home, size):
     for night in range(20):
-        times = (
-            f"Benchmark{name} 1 {100 + night % 3 + 50 * (name == 'C' and night >= 10)} ns/op\n" for name in "ABCDEFGH"
-        )
+        level = 100 + night * 7 % 20 / 10
+        times = (f"Benchmark{name} 1 {level + 50 * (name == 'C' and night >= 10)} ns/op\n" for name in "ABCDEFGH")
         home.write(f"nights/{night}.txt", "".join(times))
     screen = console("view nights/0.txt nights/18.txt", size)
     screen.see("[9 Diff]", "1 of 8 benchmarks is slower", "The time of BenchmarkC")
