@@ -10,7 +10,8 @@ libcore_a_SOURCES = \
     src/base/doubles.h src/base/each.h src/base/error.c src/base/error.h src/base/git.c src/base/git.h \
     src/base/hangup.h src/base/node.c src/base/node.h src/base/node_emit.c src/base/node_parse.c src/base/parallel.c \
     src/base/parallel.h src/base/paths.c src/base/paths.h src/base/random.c src/base/random.h src/base/rows.c \
-    src/base/rows.h src/base/schema.c src/base/schema.h src/base/text.c src/base/text.h src/base/units.c \
+    src/base/rows.h src/base/rows_ahead.c src/base/rows_ahead.h src/base/schema.c src/base/schema.h src/base/text.c \
+    src/base/text.h src/base/units.c \
     src/base/units.h \
     src/stats/exceedance.c src/stats/exceedance.h src/stats/interval.c src/stats/interval.h src/stats/ordering.c \
     src/stats/ordering.h src/stats/pairing.c src/stats/pairing.h src/stats/ragged.c src/stats/ragged.h \
@@ -39,8 +40,8 @@ libcore_a_SOURCES = \
     src/import/gbench.h src/import/gbench_csv.c src/import/gbench_json.c src/import/go.c src/import/go.h \
     src/import/go_config.c src/import/go_config.h src/import/go_json.c src/import/go_log.c src/import/go_log.h \
     src/import/histories.c src/import/histories.h src/import/hyperfine.c src/import/import.c src/import/import.h \
-    src/import/inputs.c src/import/inputs.h src/import/jmh.c src/import/json.c src/import/json_text.c \
-    src/import/json_text.h src/import/parameters.c src/import/pyperf.c src/import/pytest.c src/import/summary_csv.c \
+    src/import/inputs.c src/import/inputs.h src/import/jmh.c src/import/json.c src/import/json_tree.c \
+    src/import/json_tree.h src/import/parameters.c src/import/pyperf.c src/import/pytest.c src/import/summary_csv.c \
     src/import/tool_csv.c src/import/tool_csv.h \
     src/probe/busy.c src/probe/busy.h src/probe/cgroup.c src/probe/cgroup.h src/probe/cores.c src/probe/cores.h \
     src/probe/descendants.c src/probe/descendants.h src/probe/energy.c src/probe/energy.h src/probe/machine.c \

@@ -12,7 +12,7 @@ AC_PROG_LN_S
 PKG_PROG_PKG_CONFIG
 
 # GSL is linked without a BLAS of its own choosing: only the native worker may start BLAS threads.
-PKG_CHECK_MODULES([CORE], [glib-2.0 >= 2.74 yaml-0.1 json-c >= 0.15 zlib gsl])
+PKG_CHECK_MODULES([CORE], [glib-2.0 >= 2.74 yaml-0.1 yajl >= 2.1 zlib gsl])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 PKG_CHECK_MODULES([BLAS], [openblas])
 AC_CHECK_LIB([csv], [csv_parse], [CORE_LIBS="$CORE_LIBS -lcsv -lm"], [AC_MSG_ERROR([libcsv is needed])])

@@ -36,8 +36,8 @@ static void end_cell(void *cell, size_t length, void *data)
         return;
     }
     char *copy = rows->text + rows->used;
-    if (length)
-        memcpy(copy, cell, length);
+    for (size_t i = 0; i < length; i++) /* memcpy's wide reads would wait for libcsv's narrow writes */
+        copy[i] = ((const char *)cell)[i];
     copy[length] = '\0';
     rows->used += length + 1;
     rows->cells[rows->count] = copy;

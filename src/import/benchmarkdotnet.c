@@ -8,18 +8,18 @@
 
 typedef struct {
     Import *import;
-    json_object *host;
+    const Json *host;
     GRegex *generated_id;
     guint outliers;
 } Reader;
 
-static gboolean recognises(json_object *root)
+static gboolean recognises(const Json *root)
 {
-    json_object *first = json_item(json_member(root, "Benchmarks"), 0);
+    const Json *first = json_item(json_member(root, "Benchmarks"), 0);
     return first && (json_member(root, "HostEnvironmentInfo") || json_member(first, "Measurements"));
 }
 
-static char *name_of(json_object *benchmark)
+static char *name_of(const Json *benchmark)
 {
     GString *name = g_string_new(json_string(benchmark, "FullName"));
     if (name->len == 0)
@@ -32,7 +32,7 @@ static char *name_of(json_object *benchmark)
 }
 
 /* DisplayInfo is "Type.Method: JOB [parameters]". The job names the runtime, under an id that may be random. */
-static const char *software_of(const Reader *reader, json_object *benchmark)
+static const char *software_of(const Reader *reader, const Json *benchmark)
 {
     static const char *const keys[] = {"RuntimeVersion", "Configuration", "Architecture", "BenchmarkDotNetVersion",
                                        NULL};
@@ -50,14 +50,14 @@ static const char *software_of(const Reader *reader, json_object *benchmark)
 }
 
 /* Versions before 0.11 have no stage, and give it as the mode. */
-static gboolean is_stage(json_object *measurement, const char *stage, const char *old_mode)
+static gboolean is_stage(const Json *measurement, const char *stage, const char *old_mode)
 {
     const char *mode = text_or(json_string(measurement, "IterationMode"), "");
     return g_str_equal(mode, old_mode) ||
            (g_str_equal(mode, "Workload") && g_strcmp0(json_string(measurement, "IterationStage"), stage) == 0);
 }
 
-static gboolean read_result(Block *block, json_object *measurement, const char *name, GError **error)
+static gboolean read_result(Block *block, const Json *measurement, const char *name, GError **error)
 {
     double values[COLUMN_COUNT];
     double operations = 0;
@@ -72,18 +72,18 @@ static gboolean read_result(Block *block, json_object *measurement, const char *
 }
 
 /* The results are the actual iterations, less their overhead and without those that the tool took for outliers. */
-static gboolean read_launches(Reader *reader, Series *series, json_object *measurements, GError **error)
+static gboolean read_launches(Reader *reader, Series *series, const Json *measurements, GError **error)
 {
     g_autoptr(GHashTable) launches = g_hash_table_new(NULL, NULL);
     guint actual = 0;
     guint results = 0;
     for (size_t i = 0; i < json_length(measurements); i++) {
-        json_object *measurement = json_item(measurements, i);
+        const Json *measurement = json_item(measurements, i);
         actual += is_stage(measurement, "Actual", "MainTarget");
         if (!is_stage(measurement, "Result", "Result"))
             continue;
         results++;
-        void *launch = GINT_TO_POINTER(json_object_get_int(json_member(measurement, "LaunchIndex")));
+        void *launch = GINT_TO_POINTER(json_int(json_member(measurement, "LaunchIndex")));
         if (!g_hash_table_contains(launches, launch))
             g_hash_table_insert(launches, launch, import_next_block(series, COLUMN_BIT(COLUMN_WALL)));
         if (!read_result(g_hash_table_lookup(launches, launch), measurement, series->id.scenario, error))
@@ -97,11 +97,11 @@ static gboolean read_launches(Reader *reader, Series *series, json_object *measu
     return TRUE;
 }
 
-static gboolean read_benchmark(Reader *reader, json_object *benchmark, GError **error)
+static gboolean read_benchmark(Reader *reader, const Json *benchmark, GError **error)
 {
     g_autofree char *name = name_of(benchmark);
-    json_object *measurements = json_member(benchmark, "Measurements");
-    json_object *statistics = json_length(measurements) == 0 ? json_member(benchmark, "Statistics") : NULL;
+    const Json *measurements = json_member(benchmark, "Measurements");
+    const Json *statistics = json_length(measurements) == 0 ? json_member(benchmark, "Statistics") : NULL;
     if (statistics && !reader->import->options->aggregates)
         return fail_input(
             error, "'%.80s' has only aggregates, and an audit needs the raw samples; run with --exporters fulljson",
@@ -116,12 +116,12 @@ static gboolean read_benchmark(Reader *reader, json_object *benchmark, GError **
     return series && read_launches(reader, series, measurements, error);
 }
 
-static gboolean read_benchmarks(Import *import, json_object *root, GError **error)
+static gboolean read_benchmarks(Import *import, const Json *root, GError **error)
 {
     g_autoptr(GRegex) generated_id = g_regex_new("^Job-[A-Z]{6}", G_REGEX_RAW, 0, NULL);
     Reader reader = {import, json_member(root, "HostEnvironmentInfo"), generated_id, 0};
     import->machine = g_intern_string(json_string(reader.host, "ProcessorName"));
-    json_object *benchmarks = json_member(root, "Benchmarks");
+    const Json *benchmarks = json_member(root, "Benchmarks");
     for (size_t i = 0; i < json_length(benchmarks); i++)
         if (!read_benchmark(&reader, json_item(benchmarks, i), error))
             return FALSE;

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-static gboolean recognises(json_object *root)
+static gboolean recognises(const Json *root)
 {
     return (json_member(root, "iters") && json_member(root, "times")) || json_member(root, "std_dev") ||
            json_member(root, "full_id");
@@ -26,10 +26,12 @@ const char *criterion_software(const char *baseline)
 char *criterion_saved_name(const char *folder)
 {
     g_autofree char *companion = g_build_filename(folder, "benchmark.json", NULL);
-    json_object *benchmark = g_file_test(companion, G_FILE_TEST_IS_REGULAR) ? json_object_from_file(companion) : NULL;
-    char *name = g_strdup(json_string(benchmark, "full_id"));
-    json_object_put(benchmark);
-    return name;
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    if (!g_file_test(companion, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(companion, &text, &length, NULL))
+        return NULL;
+    g_autoptr(JsonTree) benchmark = json_tree_parse(companion, text, length, NULL);
+    return g_strdup(json_string(json_root(benchmark), "full_id"));
 }
 
 /* Returns the name, and sets the software. In criterion's own tree the file is in criterion/GROUP/FUNCTION/BASELINE. */
@@ -51,10 +53,10 @@ static char *identify(Import *import)
     return below ? g_strdup(below + strlen(root)) : g_path_get_basename(parent);
 }
 
-static gboolean read_samples(Import *import, json_object *root, GError **error)
+static gboolean read_samples(Import *import, const Json *root, GError **error)
 {
-    json_object *times = json_member(root, "times");
-    json_object *iterations = json_member(root, "iters");
+    const Json *times = json_member(root, "times");
+    const Json *iterations = json_member(root, "iters");
     if (!times)
         return fail_input(error, "it has only criterion's aggregates or names; the raw samples are in sample.json");
     if (json_length(times) != json_length(iterations))

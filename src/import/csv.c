@@ -4,6 +4,7 @@
 #include "base/cell.h"
 #include "base/each.h"
 #include "base/error.h"
+#include "base/rows_ahead.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "import/csv_header.h"
@@ -63,14 +64,22 @@ static gboolean whole_number(const char *cell, int *whole)
     return *whole == number;
 }
 
+static gboolean is_bare_number(const char *cell)
+{
+    return *cell != '0' && !cell[strspn(cell, G_CSET_DIGITS)];
+}
+
 static char *join_cells(const Rows *row, const int *cells, int count, gboolean numbers)
 {
     GString *joined = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
-        g_autofree char *cell = g_strstrip(g_utf8_normalize(cell_text(rows_cell(row, cells[i])), -1, G_NORMALIZE_NFC));
+        const char *text = cell_text(rows_cell(row, cells[i]));
+        g_autofree char *cell =
+            g_strstrip(g_str_is_ascii(text) ? g_strdup(text) : g_utf8_normalize(text, -1, G_NORMALIZE_NFC));
         int whole = 0;
         g_string_append(joined, i ? " / " : "");
-        g_string_append(joined, numbers && whole_number(cell, &whole) ? format_exact(whole).s : cell);
+        g_string_append(joined,
+                        numbers && !is_bare_number(cell) && whole_number(cell, &whole) ? format_exact(whole).s : cell);
     }
     return g_string_free(joined, FALSE);
 }
@@ -429,8 +438,8 @@ static gboolean read_rows(Import *import, const CsvLayout *layout, Decimals *dec
     add_key_cells(&reader, layout->execution.cells, layout->execution.count);
     add_key_cells(&reader, layout->session.cells, layout->session.count);
     g_autoptr(Rows) rows = csv_rows_new(import, layout->separator, read_row, &reader);
-    gboolean fine = rows_feed(rows, import->text, import->length, error) && rows_finish(rows, error) &&
-                    sort_blocks(&reader, error) && check_last_series(&reader, error);
+    gboolean fine = rows_read_all(rows, import->text, import->length, error) && sort_blocks(&reader, error) &&
+                    check_last_series(&reader, error);
     *decimals = reader.decimals;
     if (reader.comments)
         study_note(import->study, "%s: %s with # skipped.", import->path, format_counted(reader.comments, "comment").s);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/import.h"
-#include "import/json_text.h"
+#include "import/json_tree.h"
 #include "model/software.h"
 
 /* Things of one kind that were not read, for one note on them all. */
@@ -63,8 +63,8 @@ gboolean json_read(Import *import, GError **error);
 
 typedef struct {
     const char *tool, *more_blocks;
-    gboolean (*recognises)(json_object *root);
-    gboolean (*read)(Import *import, json_object *root, GError **error); /* errors gain the path */
+    gboolean (*recognises)(const Json *root);
+    gboolean (*read)(Import *import, const Json *root, GError **error); /* errors gain the path */
 } JsonFormat;
 
 extern const JsonFormat benchmarkdotnet_format, criterion_format, gbench_format, hyperfine_format, jmh_format,
@@ -75,21 +75,21 @@ char *jmh_name(const char *benchmark, Software *parameters, const char *mode);
 gboolean jmh_add_score(Import *import, Identity id, const char *unit, double value, GError **error);
 
 /* Reads a finite number that is not negative, or fails naming sample INDEX of SCENARIO. */
-gboolean json_sample(json_object *value, const char *scenario, size_t index, double *sample, GError **error);
+gboolean json_sample(const Json *value, const char *scenario, size_t index, double *sample, GError **error);
 
 /* Adds each number of ARRAY, times SCALE, to a block that has one column. */
-gboolean json_add_samples(Block *block, json_object *array, double scale, const char *scenario, GError **error);
+gboolean json_add_samples(Block *block, const Json *array, double scale, const char *scenario, GError **error);
 
 /* Adds the first of the KEYS that STATISTICS has, times SCALE, to such a block. */
-gboolean json_add_aggregate(Block *block, json_object *statistics, const char *const *keys, double scale,
+gboolean json_add_aggregate(Block *block, const Json *statistics, const char *const *keys, double scale,
                             const char *scenario, GError **error);
 
 /* Sets those of the NULL-terminated KEYS that OBJECT has. */
-void json_add_software(Software *software, json_object *object, const char *const *keys);
+void json_add_software(Software *software, const Json *object, const char *const *keys);
 
 /* Sets the members of OBJECT whose keys are WANTED. Returns whether that changed anything. */
-gboolean json_add_software_if(Software *software, json_object *object, gboolean (*wanted)(const char *key));
+gboolean json_add_software_if(Software *software, const Json *object, gboolean (*wanted)(const char *key));
 
 /* A block for a benchmark called STEM, whose name gains those of the PARAMETERS that it does not show. */
-Block *json_block_with_parameters(Import *import, const char *stem, json_object *parameters, ColumnSet columns,
+Block *json_block_with_parameters(Import *import, const char *stem, const Json *parameters, ColumnSet columns,
                                   GError **error);

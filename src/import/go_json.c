@@ -10,7 +10,6 @@ enum { RECOGNISED_WITHIN = 1 << 16 };
 typedef struct {
     Import *import;
     GoReader *lines;
-    json_tokener *tokener;
     GHashTable *unfinished; /* by package, its output since its last newline */
     long number;
 } Reader;
@@ -46,16 +45,13 @@ static gboolean read_line(Reader *reader, const char *text, size_t length, GErro
 {
     if (*text != '{')
         return go_reader_line(reader->lines, text, length, reader->number, error);
-    json_tokener_reset(reader->tokener);
-    json_object *event = json_tokener_parse_ex(reader->tokener, text, (int)length);
-    size_t parsed = json_tokener_get_parse_end(reader->tokener);
-    gboolean whole = event && parsed + strspn(text + parsed, " \t\r") >= length;
-    const char *output = text_or(json_string(event, "Output"), "");
-    gboolean fine = whole ? read_output(reader, text_or(json_string(event, "Package"), ""), output, error)
-                          : fail_at(error, reader->import->path, reader->number,
-                                    "not one valid JSON event of go test; was the line cut?");
-    json_object_put(event);
-    return fine;
+    g_autoptr(JsonTree) tree = json_tree_parse(reader->import->path, text, length, NULL);
+    const Json *event = json_root(tree);
+    if (!event)
+        return fail_at(error, reader->import->path, reader->number,
+                       "not one valid JSON event of go test; was the line cut?");
+    return read_output(reader, text_or(json_string(event, "Package"), ""), text_or(json_string(event, "Output"), ""),
+                       error);
 }
 
 static gboolean read_unfinished(Reader *reader, GError **error)
@@ -76,7 +72,7 @@ gboolean go_json_read(Import *import, GError **error)
 {
     g_autoptr(GoReader) lines = go_reader_new(import);
     g_autoptr(GHashTable) unfinished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, line_free);
-    Reader reader = {import, lines, json_tokener_new_ex(IMPORT_MOST_JSON_DEPTH), unfinished, 0};
+    Reader reader = {import, lines, unfinished, 0};
     gboolean fine = TRUE;
     for (const char *at = import->text; fine && *at;) {
         const char *end = strchrnul(at, '\n');
@@ -84,7 +80,6 @@ gboolean go_json_read(Import *import, GError **error)
         fine = read_line(&reader, at, end - at, error);
         at = *end ? end + 1 : end;
     }
-    json_tokener_free(reader.tokener);
     if (!fine || !read_unfinished(&reader, error))
         return FALSE;
     go_reader_finish(lines);

@@ -5,16 +5,16 @@
 #include "base/text.h"
 #include "base/units.h"
 
-static gboolean recognises(json_object *root)
+static gboolean recognises(const Json *root)
 {
     return json_member(json_item(json_member(root, "results"), 0), "command") != NULL;
 }
 
 /* Version 2 gives each quantity as a value and a unit. */
-static gboolean read_quantity(json_object *run, const char *key, const char *name, size_t index, double *value,
+static gboolean read_quantity(const Json *run, const char *key, const char *name, size_t index, double *value,
                               GError **error)
 {
-    json_object *quantity = json_member(run, key);
+    const Json *quantity = json_member(run, key);
     if (!json_sample(json_member(quantity, "value"), name, index, value, error))
         return FALSE;
     const char *unit = text_or(json_string(quantity, "unit"), "");
@@ -23,9 +23,14 @@ static gboolean read_quantity(json_object *run, const char *key, const char *nam
     return scale > 0 || fail_input(error, "sample %zu of '%.80s' has the unknown unit '%.20s'", index + 1, name, unit);
 }
 
-static gboolean read_run(json_object *result, const char *name, size_t index, double *values, GError **error)
+/* Version 1 has the first two lists, and version 2 the last. */
+typedef struct {
+    const Json *times, *codes, *measurements;
+} Runs;
+
+static gboolean read_run(const Runs *runs, const char *name, size_t index, double *values, GError **error)
 {
-    json_object *run = json_item(json_member(result, "measurements"), index);
+    const Json *run = json_item(runs->measurements, index);
     values[COLUMN_CPU] = NAN;
     values[COLUMN_PEAK_RSS] = NAN;
     if (run)
@@ -34,25 +39,23 @@ static gboolean read_run(json_object *result, const char *name, size_t index, do
                 read_quantity(run, "time_cpu", name, index, &values[COLUMN_CPU], error)) &&
                (!json_member(run, "memory_peak_resident") ||
                 read_quantity(run, "memory_peak_resident", name, index, &values[COLUMN_PEAK_RSS], error));
-    if (!json_sample(json_item(json_member(result, "times"), index), name, index, &values[COLUMN_WALL], error))
+    if (!json_sample(json_item(runs->times, index), name, index, &values[COLUMN_WALL], error))
         return FALSE;
     values[COLUMN_WALL] *= 1e9;
     return TRUE;
 }
 
 /* A null code means that a signal killed the run; no code at all means an old version. */
-static gboolean run_failed(json_object *result, size_t index)
+static gboolean run_failed(const Runs *runs, size_t index)
 {
-    json_object *codes = json_member(result, "exit_codes");
-    json_object *code = json_item(codes, index);
-    gboolean given =
-        index < json_length(codes) ||
-        json_object_object_get_ex(json_item(json_member(result, "measurements"), index), "exit_code", &code);
-    return given && (!code || json_object_get_int(code) != 0);
+    const Json *run = json_item(runs->measurements, index);
+    gboolean given = index < json_length(runs->codes) || json_has(run, "exit_code");
+    const Json *code = index < json_length(runs->codes) ? json_item(runs->codes, index) : json_member(run, "exit_code");
+    return given && (!code || json_int(code) != 0);
 }
 
 /* Version 2 keeps the command beside a name that the user gave. */
-static const char *software_of(json_object *result)
+static const char *software_of(const Json *result)
 {
     g_autoptr(Software) software = software_new();
     if (json_string(result, "name") && g_strcmp0(json_string(result, "name"), json_string(result, "command")) != 0)
@@ -60,45 +63,44 @@ static const char *software_of(json_object *result)
     return software_text(software);
 }
 
-static gboolean read_result(Import *import, json_object *result, GError **error)
+static gboolean read_result(Import *import, const Json *result, GError **error)
 {
     const char *name = text_or(json_string(result, "name"), text_or(json_string(result, "command"), "unnamed"));
-    size_t runs = MAX(json_length(json_member(result, "times")), json_length(json_member(result, "measurements")));
-    if (runs == 0 && !import->options->aggregates)
+    Runs runs = {json_member(result, "times"), json_member(result, "exit_codes"), json_member(result, "measurements")};
+    size_t count = MAX(json_length(runs.times), json_length(runs.measurements));
+    if (count == 0 && !import->options->aggregates)
         return fail_input(error, "'%.80s' has only aggregates; hyperfine --export-json saves each run's time", name);
     /* Early versions had one parameter, without a name. */
-    if (json_member(result, "parameter") && !json_member(result, "parameters")) {
-        json_object *only = json_object_new_object();
-        json_object_object_add(only, "parameter", json_object_get(json_member(result, "parameter")));
-        json_object_object_add(result, "parameters", only);
-    }
+    const Json only = {NULL, JSON_OBJECT, json_member(result, "parameter") != NULL,
+                       .items = (Json *)json_member(result, "parameter")};
+    const Json *parameters = json_member(result, "parameters");
     import->software = software_of(result);
     ColumnSet columns = COLUMN_BIT(COLUMN_WALL) | COLUMN_BIT(COLUMN_CPU) | COLUMN_BIT(COLUMN_PEAK_RSS);
-    Block *block = json_block_with_parameters(import, name, json_member(result, "parameters"), columns, error);
+    Block *block = json_block_with_parameters(import, name, parameters ? parameters : &only, columns, error);
     if (!block)
         return FALSE;
-    if (runs == 0)
+    if (count == 0)
         return json_add_aggregate(block, result, NAMES("median", "mean"), 1e9, name, error);
     if (json_member(result, "memory_usage_byte"))
         import->latest->no_memory = "hyperfine 1.x saves the most that any command has used so far, not each run's own";
-    for (size_t i = 0; i < runs; i++) {
+    for (size_t i = 0; i < count; i++) {
         double values[COLUMN_COUNT];
-        if (!read_run(result, name, i, values, error))
+        if (!read_run(&runs, name, i, values, error))
             return FALSE;
-        if (run_failed(result, i))
+        if (run_failed(&runs, i))
             block->attempts[STATUS_FAILED]++;
         else
             block_add(block, values);
     }
     if (block->attempts[STATUS_FAILED])
         study_note(import->study, "%s: %u of %zu runs of '%.80s' failed, and their times are not counted.",
-                   import->path, block->attempts[STATUS_FAILED], runs, import->latest->given.scenario);
+                   import->path, block->attempts[STATUS_FAILED], count, import->latest->given.scenario);
     return TRUE;
 }
 
-static gboolean read_results(Import *import, json_object *root, GError **error)
+static gboolean read_results(Import *import, const Json *root, GError **error)
 {
-    json_object *results = json_member(root, "results");
+    const Json *results = json_member(root, "results");
     for (size_t i = 0; i < json_length(results); i++)
         if (!read_result(import, json_item(results, i), error))
             return FALSE;

@@ -15,7 +15,7 @@ typedef struct {
     double unit_ns;
 } Score;
 
-static gboolean recognises(json_object *root)
+static gboolean recognises(const Json *root)
 {
     return json_member(json_item(root, 0), "primaryMetric") != NULL;
 }
@@ -29,13 +29,13 @@ char *jmh_name(const char *benchmark, Software *parameters, const char *mode)
     return g_string_free(name, FALSE);
 }
 
-static char *name_of(json_object *entry)
+static char *name_of(const Json *entry)
 {
     g_autoptr(Software) settings = software_new();
-    json_object *parameters = json_member(entry, "params");
-    if (json_object_is_type(parameters, json_type_object)) {
-        json_object_object_foreach(parameters, key, value)
-            g_tree_insert(settings, g_strdup(key), g_strdup(text_or(json_object_get_string(value), "")));
+    const Json *parameters = json_member(entry, "params");
+    for (size_t i = 0; i < json_member_count(parameters); i++) {
+        const Json *parameter = &parameters->items[i];
+        g_tree_insert(settings, g_strdup(parameter->key), g_strdup(text_or(json_text(parameter), "")));
     }
     return jmh_name(json_string(entry, "benchmark"), settings, json_string(entry, "mode"));
 }
@@ -71,7 +71,7 @@ gboolean jmh_add_score(Import *import, Identity id, const char *unit, double val
 }
 
 /* Sample mode keeps no order within an iteration, so its histogram's mean stands for it. */
-static gboolean histogram_mean(json_object *histogram, const char *name, double *mean, GError **error)
+static gboolean histogram_mean(const Json *histogram, const char *name, double *mean, GError **error)
 {
     double sum = 0;
     double total = 0;
@@ -91,22 +91,21 @@ static gboolean histogram_mean(json_object *histogram, const char *name, double 
     return TRUE;
 }
 
-static gboolean read_fork(Import *import, Block *block, json_object *iterations, json_object *bytes, const Score *score,
+static gboolean read_fork(Import *import, Block *block, const Json *iterations, const Json *bytes, const Score *score,
                           GError **error)
 {
     for (size_t i = 0; i < json_length(iterations); i++) {
-        json_object *iteration = json_item(iterations, i);
+        const Json *iteration = json_item(iterations, i);
         double value = 0;
-        if (json_object_is_type(iteration, json_type_array) ? !histogram_mean(iteration, score->name, &value, error)
-                                                            : !json_sample(iteration, score->name, i, &value, error))
+        if (json_is(iteration, JSON_ARRAY) ? !histogram_mean(iteration, score->name, &value, error)
+                                           : !json_sample(iteration, score->name, i, &value, error))
             return FALSE;
-        add_iteration(import, block, score, value,
-                      json_item(bytes, i) ? json_object_get_double(json_item(bytes, i)) : NAN);
+        add_iteration(import, block, score, value, json_item(bytes, i) ? json_number(json_item(bytes, i)) : NAN);
     }
     return TRUE;
 }
 
-static const char *software_of(json_object *entry)
+static const char *software_of(const Json *entry)
 {
     static const char *const keys[] = {"jdkVersion", "vmName", "vmVersion", "jvm", "jvmArgs", "jmhVersion", NULL};
     g_autoptr(Software) software = software_new();
@@ -115,37 +114,37 @@ static const char *software_of(json_object *entry)
 }
 
 /* From -prof gc, whose names began with a dot until JMH 1.37. */
-static json_object *allocated_bytes_of(json_object *entry)
+static const Json *allocated_bytes_of(const Json *entry)
 {
-    json_object *others = json_member(entry, "secondaryMetrics");
-    json_object *bytes = json_member(others, "gc.alloc.rate.norm");
+    const Json *others = json_member(entry, "secondaryMetrics");
+    const Json *bytes = json_member(others, "gc.alloc.rate.norm");
     return json_member(bytes ? bytes : json_member(others, "·gc.alloc.rate.norm"), "rawData");
 }
 
-static gboolean read_entry(Import *import, json_object *entry, GError **error)
+static gboolean read_entry(Import *import, const Json *entry, GError **error)
 {
     g_autofree char *name = name_of(entry);
-    json_object *metric = json_member(entry, "primaryMetric");
+    const Json *metric = json_member(entry, "primaryMetric");
     const char *unit = text_or(json_string(metric, "scoreUnit"), "?");
     Score score = {.name = name};
     if (!read_unit(&score, unit, error))
         return FALSE;
-    json_object *forks = json_member(metric, json_member(metric, "rawDataHistogram") ? "rawDataHistogram" : "rawData");
+    const Json *forks = json_member(metric, json_member(metric, "rawDataHistogram") ? "rawDataHistogram" : "rawData");
     if (json_length(forks) == 0 && !import->options->aggregates)
         return fail_input(error,
                           "'%.80s' has only aggregates, and an audit needs the raw samples; run JMH with -rf json, "
                           "and without -Djmh.json.rawData=false",
                           name);
-    int threads = CLAMP(json_object_get_int(json_member(entry, "threads")), 0, 1 << 20);
+    int threads = CLAMP(json_int(json_member(entry, "threads")), 0, 1 << 20);
     /* A score is that of a whole batch of calls. */
-    ShortText batch = format_exact(MAX(json_object_get_int(json_member(entry, "measurementBatchSize")), 1));
+    ShortText batch = format_exact(MAX(json_int(json_member(entry, "measurementBatchSize")), 1));
     import->software = software_of(entry);
     Identity id = {.scenario = name, .threads = threads, .definition = batch.s};
     double only = 0;
     if (json_length(forks) == 0)
         return json_sample(json_member(metric, "score"), name, 0, &only, error) &&
                jmh_add_score(import, id, unit, only, error);
-    json_object *bytes = allocated_bytes_of(entry);
+    const Json *bytes = allocated_bytes_of(entry);
     ColumnSet columns = COLUMN_BIT(COLUMN_WALL) | (bytes ? COLUMN_BIT(COLUMN_ALLOCATED_BYTES) : 0);
     Series *series = import_series(import, id, error);
     for (size_t i = 0; series && i < json_length(forks); i++) {
@@ -157,7 +156,7 @@ static gboolean read_entry(Import *import, json_object *entry, GError **error)
     return series != NULL;
 }
 
-static gboolean read_entries(Import *import, json_object *root, GError **error)
+static gboolean read_entries(Import *import, const Json *root, GError **error)
 {
     for (size_t i = 0; i < json_length(root); i++)
         if (!read_entry(import, json_item(root, i), error))

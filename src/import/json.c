@@ -8,17 +8,17 @@ static const JsonFormat *const formats[] = {&hyperfine_format,      &pyperf_form
                                             &gbench_format,         &jmh_format,    &criterion_format,
                                             &benchmarkdotnet_format};
 
-gboolean json_sample(json_object *value, const char *scenario, size_t index, double *sample, GError **error)
+gboolean json_sample(const Json *value, const char *scenario, size_t index, double *sample, GError **error)
 {
-    gboolean number = json_object_is_type(value, json_type_double) || json_object_is_type(value, json_type_int);
-    *sample = number ? json_object_get_double(value) : NAN;
+    *sample = json_is(value, JSON_NUMBER) ? json_number(value) : NAN;
     if (*sample >= 0 && *sample < 1e100)
         return TRUE;
     return fail_input(error, "sample %zu of '%.80s' is %s: %.40s", index + 1, scenario,
-                      *sample < 0 ? "negative" : "not a usable number", json_object_to_json_string(value));
+                      *sample < 0 ? "negative" : "not a usable number",
+                      text_or(json_text(value), value ? "a list or object" : "null"));
 }
 
-gboolean json_add_samples(Block *block, json_object *array, double scale, const char *scenario, GError **error)
+gboolean json_add_samples(Block *block, const Json *array, double scale, const char *scenario, GError **error)
 {
     double values[COLUMN_COUNT];
     double *sample = &values[__builtin_ctz(block->columns)];
@@ -31,7 +31,7 @@ gboolean json_add_samples(Block *block, json_object *array, double scale, const 
     return TRUE;
 }
 
-gboolean json_add_aggregate(Block *block, json_object *statistics, const char *const *keys, double scale,
+gboolean json_add_aggregate(Block *block, const Json *statistics, const char *const *keys, double scale,
                             const char *scenario, GError **error)
 {
     while (keys[1] && !json_member(statistics, *keys))
@@ -41,37 +41,44 @@ gboolean json_add_aggregate(Block *block, json_object *statistics, const char *c
            import_aggregate(block, value * scale);
 }
 
-static gboolean set_software(Software *software, const char *key, json_object *value)
+static void add_words(GString *words, const Json *value)
 {
-    if (!json_object_is_type(value, json_type_array))
-        return software_set(software, key, json_object_get_string(value));
-    g_autoptr(GString) words = g_string_new(NULL);
+    if (json_text(value))
+        text_list_add(words, " ", "%s", json_text(value));
     for (size_t i = 0; i < json_length(value); i++)
-        text_list_add(words, " ", "%s", text_or(json_object_get_string(json_item(value, i)), ""));
+        add_words(words, json_item(value, i));
+    for (size_t i = 0; i < json_member_count(value); i++) {
+        text_list_add(words, " ", "%s", value->items[i].key);
+        add_words(words, &value->items[i]);
+    }
+}
+
+static gboolean set_software(Software *software, const char *key, const Json *value)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    add_words(words, value);
     return software_set(software, key, words->str);
 }
 
-void json_add_software(Software *software, json_object *object, const char *const *keys)
+void json_add_software(Software *software, const Json *object, const char *const *keys)
 {
     for (; *keys; keys++)
         if (json_member(object, *keys))
             set_software(software, *keys, json_member(object, *keys));
 }
 
-gboolean json_add_software_if(Software *software, json_object *object, gboolean (*wanted)(const char *key))
+gboolean json_add_software_if(Software *software, const Json *object, gboolean (*wanted)(const char *key))
 {
-    if (!json_object_is_type(object, json_type_object))
-        return FALSE;
     gboolean changed = FALSE;
-    json_object_object_foreach(object, key, value)
-    {
-        if (wanted(key) && set_software(software, key, value))
+    for (size_t i = 0; i < json_member_count(object); i++) {
+        const Json *member = &object->items[i];
+        if (wanted(member->key) && set_software(software, member->key, member))
             changed = TRUE;
     }
     return changed;
 }
 
-static gboolean read_root(Import *import, json_object *root, GError **error)
+static gboolean read_root(Import *import, const Json *root, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         if (!formats[i]->recognises(root))
@@ -86,9 +93,8 @@ static gboolean read_root(Import *import, json_object *root, GError **error)
 
 gboolean json_read(Import *import, GError **error)
 {
-    g_autoptr(JsonText) json = json_text_open(import->path, import->text, import->length, error);
+    g_autoptr(JsonTree) tree = json_tree_parse(import->path, import->text, import->length, error);
     g_autoptr(GError) failure = NULL;
-    gboolean fine = json && read_root(import, json_text_root(json), &failure);
-    /* Bad syntax comes first, as it is the cause of whatever else went wrong. */
-    return json && json_text_check(json, error) && (fine || fail_at(error, import->path, 0, "%s", failure->message));
+    return tree &&
+           (read_root(import, json_root(tree), &failure) || fail_at(error, import->path, 0, "%s", failure->message));
 }

@@ -32,25 +32,22 @@ static gboolean take_value(char *name, const char *value)
 }
 
 /* NULL for what has no short and lasting text: a list, or a Python object with its address. */
-static const char *text_of(json_object *value)
+static const char *text_of(const Json *value)
 {
     if (json_member(value, "value"))
         value = json_member(value, "value");
-    if (json_object_is_type(value, json_type_boolean))
-        return json_object_get_boolean(value) ? "True" : "False";
-    if (json_object_is_type(value, json_type_array) || json_object_is_type(value, json_type_object))
-        return NULL;
-    const char *text = json_object_get_string(value);
+    if (json_is(value, JSON_TRUE) || json_is(value, JSON_FALSE))
+        return value->kind == JSON_TRUE ? "True" : "False";
+    const char *text = json_text(value);
     return text && !g_str_has_prefix(text, "UNSERIALIZABLE[") ? text : NULL;
 }
 
-Block *json_block_with_parameters(Import *import, const char *stem, json_object *parameters, ColumnSet columns,
+Block *json_block_with_parameters(Import *import, const char *stem, const Json *parameters, ColumnSet columns,
                                   GError **error)
 {
     g_autoptr(Software) settings = software_new();
-    if (json_object_is_type(parameters, json_type_object)) {
-        json_object_object_foreach(parameters, key, value) software_set(settings, key, text_of(value));
-    }
+    for (size_t i = 0; i < json_member_count(parameters); i++)
+        software_set(settings, parameters->items[i].key, text_of(&parameters->items[i]));
     g_autofree char *unclaimed = g_strndup(stem, MIN(strlen(stem), SEARCHED_BYTES));
     g_autoptr(GString) name = g_string_new(stem);
     for (GTreeNode *node = g_tree_node_first(settings); node; node = g_tree_node_next(node)) {

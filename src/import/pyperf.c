@@ -5,13 +5,13 @@
 #include "base/text.h"
 #include "base/units.h"
 
-static gboolean recognises(json_object *root)
+static gboolean recognises(const Json *root)
 {
     return json_member(json_item(json_member(root, "benchmarks"), 0), "runs") != NULL;
 }
 
 /* A run's metadata hides its benchmark's, which hides the file's. */
-static const char *metadata(json_object *const levels[3], const char *key)
+static const char *metadata(const Json *const levels[3], const char *key)
 {
     const char *text = NULL;
     for (int i = 0; i < 3 && !text; i++)
@@ -26,7 +26,7 @@ static gboolean tells_what_ran(const char *key)
            (g_str_has_prefix(key, "timeit_") && !g_str_equal(key, "timeit_duplicate"));
 }
 
-static const char *software_of(json_object *const levels[3])
+static const char *software_of(const Json *const levels[3])
 {
     g_autoptr(Software) software = software_new();
     for (int i = 2; i >= 0; i--)
@@ -34,16 +34,16 @@ static const char *software_of(json_object *const levels[3])
     return software_text(software);
 }
 
-static gboolean has_own_software(json_object *run)
+static gboolean has_own_software(const Json *run)
 {
     g_autoptr(Software) own = software_new();
     return json_add_software_if(own, json_member(run, "metadata"), tells_what_ran);
 }
 
-static void read_dates(Block *block, json_object *const levels[3])
+static void read_dates(Block *block, const Json *const levels[3])
 {
     block->ended = parse_date(metadata(levels, "date"));
-    block->started = block->ended - json_object_get_double(json_member(json_member(levels[0], "metadata"), "duration"));
+    block->started = block->ended - json_number(json_member(json_member(levels[0], "metadata"), "duration"));
 }
 
 /* To the record's unit. Integers have none, and so give 0, unless the user knows it. */
@@ -56,7 +56,7 @@ static double scale_of(const char *unit, const ImportOptions *options)
     return g_str_equal(unit, "integer") ? time_unit_ns(text_or(options->unit, "")) : NAN;
 }
 
-static gboolean read_run(Import *import, json_object *const levels[3], json_object *values, GError **error)
+static gboolean read_run(Import *import, const Json *const levels[3], const Json *values, GError **error)
 {
     const char *name = text_or(metadata(levels, "name"), "unnamed");
     const char *unit = text_or(metadata(levels, "unit"), "second");
@@ -80,16 +80,15 @@ static gboolean read_run(Import *import, json_object *const levels[3], json_obje
     return json_add_samples(block, values, counts ? 1 : scale, name, error);
 }
 
-static gboolean read_benchmark(Import *import, json_object *benchmark, json_object *root, LeftOut *empty,
-                               GError **error)
+static gboolean read_benchmark(Import *import, const Json *benchmark, const Json *root, LeftOut *empty, GError **error)
 {
-    json_object *levels[] = {NULL, benchmark, root};
+    const Json *levels[] = {NULL, benchmark, root};
     const char *common_software = software_of(levels);
-    json_object *runs = json_member(benchmark, "runs");
+    const Json *runs = json_member(benchmark, "runs");
     gboolean sampled = FALSE;
     for (size_t i = 0; i < json_length(runs); i++) {
         levels[0] = json_item(runs, i);
-        json_object *values = json_member(levels[0], "values");
+        const Json *values = json_member(levels[0], "values");
         if (!values)
             values = json_member(levels[0], "samples"); /* their name before version 6 of the format */
         if (json_length(values) == 0)                   /* a calibration run */
@@ -104,9 +103,9 @@ static gboolean read_benchmark(Import *import, json_object *benchmark, json_obje
     return TRUE;
 }
 
-static gboolean read_benchmarks(Import *import, json_object *root, GError **error)
+static gboolean read_benchmarks(Import *import, const Json *root, GError **error)
 {
-    json_object *benchmarks = json_member(root, "benchmarks");
+    const Json *benchmarks = json_member(root, "benchmarks");
     LeftOut empty = {0};
     for (size_t i = 0; i < json_length(benchmarks); i++)
         if (!read_benchmark(import, json_item(benchmarks, i), root, &empty, error))

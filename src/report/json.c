@@ -1,78 +1,109 @@
-#include <json.h>
+#include <string.h>
+#include <yajl/yajl_gen.h>
 
+#include "base/text.h"
 #include "report/document.h"
 
-static json_object *json_of_list(const char *text)
+static void append(void *out, const char *text, size_t length)
 {
-    json_object *list = json_object_new_array();
-    g_auto(GStrv) items = g_strsplit(text ? text : "", ", ", -1);
-    for (char **item = items; *item; item++)
-        json_object_array_add(list, json_object_new_string(*item));
-    return list;
+    g_string_append_len(out, text, (gssize)length);
 }
 
-static json_object *json_of_map(const char *text)
+static yajl_gen generator_new(GString *out)
 {
-    json_object *map = json_object_new_object();
+    yajl_gen json = yajl_gen_alloc(NULL);
+    yajl_gen_config(json, yajl_gen_print_callback, append, out);
+    return json;
+}
+
+static void add_string(yajl_gen json, const char *text)
+{
+    yajl_gen_string(json, (const unsigned char *)text, strlen(text));
+}
+
+static void add_list(yajl_gen json, const char *text)
+{
+    g_auto(GStrv) items = g_strsplit(text_or(text, ""), ", ", -1);
+    yajl_gen_array_open(json);
+    for (char **item = items; *item; item++)
+        add_string(json, *item);
+    yajl_gen_array_close(json);
+}
+
+static void add_map(yajl_gen json, const char *text)
+{
     g_auto(GStrv) words = NULL;
-    g_shell_parse_argv(text ? text : "", NULL, &words, NULL);
+    g_shell_parse_argv(text_or(text, ""), NULL, &words, NULL);
+    yajl_gen_map_open(json);
     for (char **word = words; word && *word; word++) {
         g_auto(GStrv) pair = g_strsplit(*word, "=", 2);
-        json_object_object_add(map, pair[0], json_object_new_string(pair[1] ? pair[1] : ""));
+        add_string(json, pair[0]);
+        add_string(json, text_or(pair[1], ""));
     }
-    return map;
+    yajl_gen_map_close(json);
 }
 
-static json_object *json_of_cell(const Cell *cell, unsigned traits)
+static void add_cell(yajl_gen json, const Cell *cell, unsigned traits)
 {
-    if (traits & TRAIT_MAP)
-        return json_of_map(cell->text);
-    if (traits & TRAIT_LIST)
-        return json_of_list(cell->text);
-    if (cell->text)
-        return json_object_new_string(cell->text);
-    if (isnan(cell->number))
-        return NULL;
-    if (traits & TRAIT_FLAG)
-        return json_object_new_boolean(cell->number != 0);
-    return json_object_new_double_s(cell->number, format_exact(cell->number).s);
+    if (traits & TRAIT_MAP) {
+        add_map(json, cell->text);
+    } else if (traits & TRAIT_LIST) {
+        add_list(json, cell->text);
+    } else if (cell->text) {
+        add_string(json, cell->text);
+    } else if (!isfinite(cell->number)) {
+        yajl_gen_null(json);
+    } else if (traits & TRAIT_FLAG) {
+        yajl_gen_bool(json, cell->number != 0);
+    } else {
+        ShortText number = format_exact(cell->number);
+        yajl_gen_number(json, number.s, strlen(number.s));
+    }
 }
 
-static json_object *json_of_row(const Table *table, guint row)
+static void add_members(yajl_gen json, const Table *table, guint row)
 {
-    json_object *object = json_object_new_object();
     for (guint column = 0; column < table->columns->len; column++) {
         const TableColumn *about = table_column(table, column);
-        json_object_object_add(object, about->name, json_of_cell(table_cell(table, row, column), about->traits));
+        add_string(json, about->name);
+        add_cell(json, table_cell(table, row, column), about->traits);
     }
-    return object;
 }
 
-static void write_and_release(GString *out, json_object *value, int flags)
+static void add_row(yajl_gen json, const Table *table, guint row)
 {
-    g_string_append(out, json_object_to_json_string_ext(value, flags | JSON_C_TO_STRING_NOSLASHESCAPE));
-    json_object_put(value);
+    yajl_gen_map_open(json);
+    add_members(json, table, row);
+    yajl_gen_map_close(json);
 }
 
+/* A row a line. */
 void write_json(GString *out, const Table *table)
 {
+    yajl_gen json = generator_new(out);
     g_string_append_c(out, '[');
     for (guint row = 0; row < table_rows(table); row++) {
-        g_string_append(out, row ? ",\n" : "\n");
-        write_and_release(out, json_of_row(table, row), JSON_C_TO_STRING_SPACED);
+        yajl_gen_reset(json, row ? ",\n" : "\n");
+        add_row(json, table, row);
     }
     g_string_append(out, "\n]\n");
+    yajl_gen_free(json);
 }
 
 void write_json_object(GString *out, const Table *head, const char *const *names, Table *const *tables, size_t count)
 {
-    json_object *object = json_of_row(head, 0);
+    yajl_gen json = generator_new(out);
+    yajl_gen_config(json, yajl_gen_beautify, TRUE);
+    yajl_gen_config(json, yajl_gen_indent_string, "  ");
+    yajl_gen_map_open(json);
+    add_members(json, head, 0);
     for (size_t i = 0; i < count; i++) {
-        json_object *list = json_object_new_array();
+        add_string(json, names[i]);
+        yajl_gen_array_open(json);
         for (guint row = 0; row < table_rows(tables[i]); row++)
-            json_object_array_add(list, json_of_row(tables[i], row));
-        json_object_object_add(object, names[i], list);
+            add_row(json, tables[i], row);
+        yajl_gen_array_close(json);
     }
-    write_and_release(out, object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED);
-    g_string_append_c(out, '\n');
+    yajl_gen_map_close(json);
+    yajl_gen_free(json);
 }

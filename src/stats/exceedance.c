@@ -67,22 +67,38 @@ void pool_free(Pool *pool)
     g_free(pool);
 }
 
+/* D(a, b) exceeds THRESHOLD exactly when b is over a times this. */
+static double reach_of(double threshold)
+{
+    double half = threshold * TIE / 2;
+    return half < 1 ? (1 + half) / (1 - half) : INFINITY;
+}
+
+/* Zero times an infinite reach is NaN, for which MIN gives its second. */
+static inline gboolean is_within_reach(const Pool *pool, size_t low, size_t high, double reach)
+{
+    return pool->sorted[high].value <= MIN(pool->sorted[low].value * reach, G_MAXDOUBLE);
+}
+
+/* The weight of the pairs of a window of BLOCK with other blocks' windows from HIGH on. REACHED of its own lie below.
+ */
+static inline double pairs_above(const Pool *pool, size_t block, guint32 reached, size_t high)
+{
+    double own_above = pool->block_weight - reached * pool->weight[block];
+    return pool->weight[block] * (pool->weight_below[pool->count] - pool->weight_below[high] - own_above);
+}
+
 /* Sums the weight of the pairs of windows from distinct blocks that exceed THRESHOLD. If BY_BLOCK is not NULL, each
  * pair's weight is also added there for both of its blocks. */
 static inline double sweep(const Pool *pool, double threshold, double *by_block)
 {
-    double half = threshold * TIE / 2;
-    if (half >= 1)
-        return 0;
-    double reach = (1 + half) / (1 - half); /* D(a, b) exceeds exactly when b > a * reach */
+    double reach = reach_of(threshold);
     const Tagged *sorted = pool->sorted;
-    double total_weight = pool->weight_below[pool->count];
     g_autofree guint32 *reached = g_new0(guint32, 2 * pool->blocks);
     guint32 *passed = reached + pool->blocks;
     double sum = 0;
     for (size_t low = 0, high = 0; low < pool->count; low++) {
-        double limit = MIN(sorted[low].value * reach, G_MAXDOUBLE);
-        for (; sorted[high].value <= limit; high++) {
+        for (; is_within_reach(pool, low, high, reach); high++) {
             size_t block = sorted[high].tag;
             reached[block]++;
             if (by_block)
@@ -92,8 +108,7 @@ static inline double sweep(const Pool *pool, double threshold, double *by_block)
         if (high == pool->count)
             break;
         size_t block = sorted[low].tag;
-        double own_above = pool->block_weight - reached[block] * pool->weight[block];
-        double pairs = pool->weight[block] * (total_weight - pool->weight_below[high] - own_above);
+        double pairs = pairs_above(pool, block, reached[block], high);
         sum += pairs;
         if (by_block) {
             by_block[block] += pairs;
@@ -108,12 +123,61 @@ static double weight_of_pairs(const Pool *pool, size_t blocks)
     return (double)blocks * (double)(blocks - 1) / 2 * pool->block_weight * pool->block_weight;
 }
 
-double pool_rate(const Pool *pool, double threshold)
+static double rate_of(const Pool *pool, double sum)
 {
     if (pool->blocks < 2)
         return NAN;
-    double rate = sweep(pool, threshold, NULL) / weight_of_pairs(pool, pool->blocks);
+    double rate = sum / weight_of_pairs(pool, pool->blocks);
     return rate < 1e-15 ? 0 : MIN(rate, 1);
+}
+
+double pool_rate(const Pool *pool, double threshold)
+{
+    return rate_of(pool, sweep(pool, threshold, NULL));
+}
+
+/* A sweep that moves one of its two places at each step, with no branch to mispredict. Alone it is slower, as each
+ * step waits for the one before; three together take half as long as three plain sweeps. */
+typedef struct {
+    double reach;
+    guint32 *reached;
+    size_t low, high;
+    double sum;
+} Lane;
+
+static inline void lane_step(const Pool *pool, Lane *lane)
+{
+    size_t is_near = is_within_reach(pool, lane->low, lane->high, lane->reach);
+    size_t block = pool->sorted[lane->low + is_near * (lane->high - lane->low)].tag;
+    lane->sum += (int)(1 - is_near) * pairs_above(pool, block, lane->reached[block], lane->high);
+    lane->reached[block] += is_near;
+    lane->high += is_near;
+    lane->low += 1 - is_near;
+}
+
+static void three_rates(const Pool *pool, const double thresholds[3], double rates[3])
+{
+    g_autofree guint32 *reached = g_new0(guint32, 3 * pool->blocks + 1);
+    Lane first = {reach_of(thresholds[0]), .reached = reached};
+    Lane second = {reach_of(thresholds[1]), .reached = reached + pool->blocks};
+    Lane third = {reach_of(thresholds[2]), .reached = reached + 2 * pool->blocks};
+    for (size_t step = 0; step < 2 * pool->count; step++) {
+        lane_step(pool, &first);
+        lane_step(pool, &second);
+        lane_step(pool, &third);
+    }
+    rates[0] = rate_of(pool, first.sum);
+    rates[1] = rate_of(pool, second.sum);
+    rates[2] = rate_of(pool, third.sum);
+}
+
+void pool_rates(const Pool *pool, const double *thresholds, size_t count, double *rates)
+{
+    size_t i = 0;
+    for (; i + 3 <= count; i += 3)
+        three_rates(pool, thresholds + i, rates + i);
+    for (; i < count; i++)
+        rates[i] = pool_rate(pool, thresholds[i]);
 }
 
 double pool_standard_error(const Pool *pool, double threshold)

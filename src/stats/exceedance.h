@@ -19,6 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 
 /* NaN with fewer than two blocks. */
 double pool_rate(const Pool *pool, double threshold);
+void pool_rates(const Pool *pool, const double *thresholds, size_t count, double *rates);
 
 /* The rate's delete-one-block jackknife standard error; NaN with fewer than three blocks. */
 double pool_standard_error(const Pool *pool, double threshold);

@@ -76,12 +76,14 @@ gboolean pairs_exist(const Pairs *pairs)
 
 void pairs_rates(const Pairs *pairs, const double *thresholds, size_t count, double *rates)
 {
+    g_autofree double *own = g_new(double, count + 1);
     for (size_t i = 0; i < count; i++)
         rates[i] = 0;
     for (const Set *set = pairs->sets; set < pairs->sets + pairs->set_count; set++) {
         g_autoptr(Pool) pool = pool_new(pairs->windows, pairs->blocks + set->first, set->size);
+        pool_rates(pool, thresholds, count, own);
         for (size_t i = 0; i < count; i++)
-            rates[i] += pool_rate(pool, thresholds[i]) * (pairs_among(set->size) / pairs->total);
+            rates[i] += own[i] * (pairs_among(set->size) / pairs->total);
     }
 }
 
