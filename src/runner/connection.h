@@ -5,7 +5,7 @@
 
 #include "record/format.h"
 
-enum { CONNECTION_MOST_WATCHED = 4 };
+enum { CONNECTION_MOST_WATCHED = 5 };
 
 typedef struct {
     GString *inbox, *outbox;

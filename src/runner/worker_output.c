@@ -46,6 +46,7 @@ gboolean worker_wait_draining(Worker *worker, int descriptor, double seconds)
                                {.fd = worker->errors[0]},
                                {.fd = partner ? partner->output[0] : -1},
                                {.fd = partner ? partner->errors[0] : -1}};
+    G_STATIC_ASSERT(G_N_ELEMENTS(watched) <= CONNECTION_MOST_WATCHED);
     runner_poll(worker->runner, watched, G_N_ELEMENTS(watched), seconds);
     if (watched[1].revents || watched[2].revents)
         worker_drain(worker);
