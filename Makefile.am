@@ -63,7 +63,8 @@ libcore_a_SOURCES = \
     src/runner/written.h \
     src/conduct/begin.c src/conduct/begin.h src/conduct/bisect.c src/conduct/bisect.h src/conduct/bisect_job.h \
     src/conduct/bisect_step.c src/conduct/bisect_step.h src/conduct/builds.c src/conduct/builds.h \
-    src/conduct/client.c src/conduct/client.h src/conduct/conductor.c src/conduct/conductor.h src/conduct/job.c \
+    src/conduct/client.c src/conduct/client.h src/conduct/conductor.c src/conduct/conductor.h src/conduct/findings.c \
+    src/conduct/findings.h src/conduct/job.c \
     src/conduct/job.h src/conduct/lineage.c src/conduct/lineage.h src/conduct/record_clock.c \
     src/conduct/record_clock.h src/conduct/repository.c src/conduct/repository.h src/conduct/revisions.c \
     src/conduct/revisions.h src/conduct/srun.c src/conduct/srun.h src/conduct/survey.c src/conduct/survey.h \
@@ -72,7 +73,8 @@ libcore_a_SOURCES = \
     src/audit/query.c src/audit/query.h src/audit/remedies.c src/audit/remedies.h src/audit/sources.c \
     src/audit/sources.h src/audit/span.c src/audit/span.h src/audit/why.c src/audit/why.h src/audit/windows.c \
     src/audit/windows.h \
-    src/compare/bisection.h src/compare/comparison.c src/compare/comparison.h src/compare/counts.c \
+    src/compare/bisection.h src/compare/bisection.c src/compare/comparison.c src/compare/comparison.h \
+    src/compare/counts.c \
     src/compare/counts.h src/compare/design.c src/compare/design.h src/compare/diff.c src/compare/diff.h \
     src/compare/diff_judge.c src/compare/doubts.c src/compare/doubts.h src/compare/duet.c src/compare/duet.h \
     src/compare/fixed.c src/compare/history.c src/compare/history.h src/compare/judging.c src/compare/judging.h \
@@ -102,11 +104,13 @@ noisefloor_SOURCES = \
     src/main.c \
     src/cli/audit.c src/cli/audit.h src/cli/bisect.c src/cli/claim.c src/cli/commands.c src/cli/commands.h \
     src/cli/compare.c src/cli/console.c src/cli/diff.c src/cli/dry_run.c src/cli/dry_run.h src/cli/history.c \
+    src/cli/help.c src/cli/help.h \
     src/cli/hyperfine.c src/cli/hyperfine.h src/cli/list.c src/cli/measuring.c src/cli/measuring.h src/cli/options.c \
     src/cli/options.h src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h src/cli/reading.c \
     src/cli/reading.h src/cli/run.c src/cli/why.c \
     ui/app.c ui/app.h ui/background.c ui/background.h ui/console.c ui/console.h ui/export.c ui/follow.c ui/follow.h \
     ui/keys.c ui/keys.h ui/layout.h ui/task.c ui/task.h ui/terminal.c ui/terminal.h ui/theme.c ui/theme.h \
+    ui/views/bisection.c ui/views/bisection.h \
     ui/views/changes.c ui/views/changes.h ui/views/choices.c ui/views/choices.h ui/views/claim.c ui/views/compare.c \
     ui/views/compare_fields.c ui/views/compare_fields.h ui/views/compare_form.c ui/views/compare_form.h \
     ui/views/compare_picture.c ui/views/compare_picture.h ui/views/estimate.c ui/views/estimate.h ui/views/explore.c \
@@ -168,8 +172,10 @@ CONF = \
     conf/scenarios/torch-infer-32.yaml
 
 dist_man_MANS = \
-    man/noisefloor-inputs.5 man/noisefloor-internals.7 man/noisefloor-method.7 man/noisefloor-performance.7 \
-    man/noisefloor-presets.5 man/noisefloor-record.5 man/noisefloor-worker.5 man/noisefloor.1
+    man/noisefloor.1 man/noisefloor-audit.1 man/noisefloor-bisect.1 man/noisefloor-claim.1 man/noisefloor-compare.1 \
+    man/noisefloor-diff.1 man/noisefloor-history.1 man/noisefloor-list.1 man/noisefloor-run.1 man/noisefloor-view.1 \
+    man/noisefloor-why.1 man/noisefloor-inputs.5 man/noisefloor-presets.5 man/noisefloor-record.5 \
+    man/noisefloor-worker.5 man/noisefloor-internals.7 man/noisefloor-method.7 man/noisefloor-performance.7
 completiondir = $(datadir)/bash-completion/completions
 EXTRA_DIST = bootstrap conf/completion.bash $(PYTHON_WORKER) $(CONF)
 
@@ -242,7 +248,7 @@ EXTRA_DIST += \
     tests/fixtures/peers/jmh.json tests/fixtures/peers/pyperf.json tests/fixtures/peers/pytest.json \
     tests/fuzz/fuzz.c tests/fuzz/run \
     tests/screens/test_background.py tests/screens/test_console.py \
-    tests/stress/test_installed.py tests/stress/test_stress.py
+    tests/stress/test_installed.py tests/stress/test_kills.py tests/stress/test_stress.py
 AM_CPPFLAGS += $(filter -I%,$(CHECK_CFLAGS)) -DFIXTURES='"$(srcdir)/tests/fixtures"'
 TEST_ENVIRONMENT = NOISEFLOOR='$(abs_builddir)/noisefloor' PYTHONDONTWRITEBYTECODE=1 G_SLICE=always-malloc
 PYTEST = $(TEST_ENVIRONMENT) $(PYTHON) -m pytest -q -rs -p no:cacheprovider $(PYTEST_FLAGS)
@@ -274,7 +280,7 @@ bench_bare_LDADD = libkernels.a $(BLAS_LIBS) -lm
 bench: all $(EXTRA_PROGRAMS)
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(TEST_ENVIRONMENT) $(PYTHON) $(srcdir)/tests/bench/bench.py $(BENCH)
 
-FUZZ = import yaml record reply
+FUZZ = import saved yaml record findings reply
 FUZZ_SECONDS = 600
 fuzzer: tests/fuzz/fuzz.c $(libcore_a_SOURCES)
 	$(AM_V_CCLD)clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(DEFS) $(AM_CPPFLAGS) \

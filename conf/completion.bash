@@ -4,9 +4,9 @@ _noisefloor() {
     local program=$1 current=$2 previous=$3 command=${COMP_WORDS[1]} words='' prefix=''
     [[ $current != *,* ]] || prefix=${current%,*},
     if [ "$COMP_CWORD" = 1 ]; then
-        words=$("$program" --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p')
+        words=$("$program" --help | sed -n 's/^  .*?  *\([a-z]*\).*/\1/p' | uniq)
     elif [[ $current == -* ]]; then
-        words=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
+        words=$("$program" "$command" --help-all 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
     else
         case $previous in
         --preset | --context | --condition | --scenario)

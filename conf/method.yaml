@@ -60,8 +60,8 @@ compare:
   alpha: 5%
   total_share: 20%    # of alpha, for the interval on the total time
   margin: 1%
-  proof_blocks: 60    # before equivalence or a proof; and before any stop, unless least_time has passed
-  least_blocks: 24    # before the budget ends; they are then enough for equivalence or a proof
+  proof_blocks: 60    # rounds before equivalence or a proof; and before any stop, unless least_time has passed
+  least_blocks: 24    # rounds before the budget ends; they are then enough for equivalence or a proof
   least_time: 5s
   early_share: 20%    # of alpha, at which a typical difference must show before least_time
   stall: 4            # times its variant's median, beyond which a run has stalled

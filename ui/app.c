@@ -3,8 +3,10 @@
 #include "audit/block_step.h"
 #include "base/each.h"
 #include "base/text.h"
+#include "conduct/findings.h"
 #include "follow.h"
 #include "plan/method.h"
+#include "record/store.h"
 #include "widgets/draw.h"
 #include "widgets/zones.h"
 
@@ -74,6 +76,8 @@ void app_open(Inputs *inputs)
             views[tab]->forget();
     inputs_free(app.inputs);
     app.inputs = inputs;
+    g_clear_pointer(&app.bisection, bisection_free);
+    g_clear_pointer(&app.bisection_folder, g_free);
     app.generation++;
     app.lens = LENS_DEFAULT;
     app.selected = inputs ? inputs->study->series->pdata[0] : NULL;
@@ -137,9 +141,29 @@ static void start_loading(const char *const *paths, gboolean for_changes)
                FALSE);
 }
 
+static void open_bisection(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = g_canonicalize_filename(path, NULL);
+    Bisection *bisection = findings_load(folder, &error);
+    if (!bisection) {
+        app_complain("%s", error->message);
+        return;
+    }
+    app_open(NULL);
+    app.bisection = bisection;
+    app.bisection_folder = g_steal_pointer(&folder);
+    follow_begin();
+    text_take(&app.message, NULL);
+    app_go(TAB_COMPARE);
+}
+
 void app_load(const char *const *paths)
 {
-    start_loading(paths, FALSE);
+    if (!paths[1] && store_is_bisection(paths[0]))
+        open_bisection(paths[0]);
+    else
+        start_loading(paths, FALSE);
 }
 
 void app_load_changes(const char *const *paths)
@@ -155,7 +179,9 @@ Question app_question(void)
 
 gboolean app_draw_empty(Rect area)
 {
-    if (!app.inputs)
+    if (app.bisection)
+        draw_notice(area, "A bisection is open: press 6 to see it.\n\nThere, Enter opens the record of a step.");
+    else if (!app.inputs)
         draw_notice(area,
                     "Nothing is open yet.\n\nPress 1 and then Enter to measure this machine, or 7 to open a record.\n"
                     "To see a worked claim first, run: noisefloor example");

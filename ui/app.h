@@ -1,6 +1,7 @@
 /* What the console's tabs share. There is one console in a process, and so one of these. */
 #pragma once
 
+#include "compare/bisection.h"
 #include "import/inputs.h"
 #include "keys.h"
 #include "task.h"
@@ -9,7 +10,9 @@ enum { SLIDERS = 3 };
 
 typedef struct {
     Tab tab;
-    Inputs *inputs;   /* NULL until something is opened */
+    Inputs *inputs;       /* NULL until something is opened */
+    Bisection *bisection; /* that is open in their place, or NULL */
+    char *bisection_folder;
     guint generation; /* rises when the study has changed enough to work things out again */
     const Series *selected;
     Lens lens;
@@ -43,7 +46,7 @@ void app_go(Tab tab);
 /* Takes INPUTS in place of what was open, and goes to the tab that suits them. NULL closes them. */
 void app_open(Inputs *inputs);
 
-/* Opens PATHS in the background. */
+/* Opens PATHS in the background; or a bisection, at once. */
 void app_load(const char *const *paths);
 
 /* The same, and then goes to the Diff tab. */
@@ -76,6 +79,17 @@ void app_export(void);
 static inline Record *app_record(void)
 {
     return app.inputs ? app.inputs->record : NULL;
+}
+
+/* Of the record or bisection that is open, or NULL. */
+static inline const char *app_folder(void)
+{
+    return app_record() ? app_record()->folder : app.bisection_folder;
+}
+
+static inline gboolean app_shows_bisection(void)
+{
+    return app.bisection && app.tab == TAB_COMPARE;
 }
 
 /* The tab that is made for what PLAN measures, or OTHERWISE. */

@@ -60,7 +60,7 @@ static void draw_frame(void)
 
 static void leave_running(void)
 {
-    g_autofree char *folder = text_shell_word(app_record()->folder);
+    g_autofree char *folder = text_shell_word(app_folder());
     text_take(&app.farewell, g_strdup_printf("The run goes on. Come back with: noisefloor view %s", folder));
     app.quit = TRUE;
 }
@@ -78,6 +78,8 @@ static void act_on_run(Action action)
 {
     if (!follow_running())
         app_say("No run is going.");
+    else if (action == ACTION_PAUSE && app.bisection)
+        app_say("A bisection has no pause: s stops it, and the Records tab resumes it.");
     else if (action == ACTION_PAUSE)
         follow_toggle_pause();
     else if (action == ACTION_STOP)
@@ -88,7 +90,7 @@ static void act_on_run(Action action)
 
 static void act_on_inputs(Command command)
 {
-    gboolean needs_none = command.action == ACTION_EXPORT && app.tab == TAB_CHANGES;
+    gboolean needs_none = command.action == ACTION_EXPORT && (app.tab == TAB_CHANGES || app_shows_bisection());
     switch (app.inputs || needs_none ? command.action : ACTION_NONE) {
     case ACTION_RULE: app_turn_rule(command.value); break;
     case ACTION_PHASE: app_turn_phase(command.value); break;
@@ -176,7 +178,7 @@ static void answer_rejoin(const char *answer)
 
 static void offer_to_rejoin(void)
 {
-    g_auto(GStrv) records = store_list();
+    g_auto(GStrv) records = store_list_all();
     for (char **record = records; *record && !rejoinable; record++)
         if (store_writer(*record))
             rejoinable = g_strdup(*record);
@@ -214,17 +216,8 @@ static gboolean loop(void)
     }
 }
 
-gboolean console_run(Inputs *inputs, ConsoleStart start, GError **error)
+static void run_until_left(void)
 {
-    if (!method_load(error) || !terminal_open(error)) {
-        inputs_free(inputs);
-        return FALSE;
-    }
-    app_open(inputs);
-    if (start == CONSOLE_EXAMPLE)
-        app_go(TAB_CLAIM);
-    if (start == CONSOLE_SETUP)
-        offer_to_rejoin();
     gboolean interrupted = loop();
     app.quit = TRUE;
     terminal_close();
@@ -237,5 +230,29 @@ gboolean console_run(Inputs *inputs, ConsoleStart start, GError **error)
     g_autofree char *farewell = app.farewell ? text_clean(app.farewell) : NULL;
     if (farewell)
         puts(farewell);
+}
+
+gboolean console_run(Inputs *inputs, ConsoleStart start, GError **error)
+{
+    if (!method_load(error) || !terminal_open(error)) {
+        inputs_free(inputs);
+        return FALSE;
+    }
+    app_open(inputs);
+    if (start == CONSOLE_EXAMPLE)
+        app_go(TAB_CLAIM);
+    if (start == CONSOLE_SETUP)
+        offer_to_rejoin();
+    run_until_left();
+    return TRUE;
+}
+
+gboolean console_run_on_bisection(const char *folder, GError **error)
+{
+    if (!method_load(error) || !terminal_open(error))
+        return FALSE;
+    app_open(NULL);
+    app_load(NAMES(folder));
+    run_until_left();
     return TRUE;
 }

@@ -10,3 +10,5 @@ typedef enum {
 
 /* Takes INPUTS, which may be NULL, and returns when the user leaves. */
 gboolean console_run(Inputs *inputs, ConsoleStart start, GError **error);
+
+gboolean console_run_on_bisection(const char *folder, GError **error);

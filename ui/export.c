@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "app.h"
+#include "present/bisection_report.h"
 #include "present/comparison_report.h"
 #include "present/report.h"
 #include "present/why_report.h"
@@ -14,6 +15,7 @@ typedef struct {
     Query *query;      /* for an audit */
     const Series *why; /* for the Why tab; and with none of these, it is a comparison */
     gboolean changes;  /* for the Diff tab */
+    Document *report;  /* of a bisection, which takes no time to make */
     char *path;
     GError *error;
 } Export;
@@ -44,6 +46,8 @@ static Document *comparison_document(const Export *export)
 
 static Document *document_of(const Export *export)
 {
+    if (export->report)
+        return export->report;
     if (export->changes)
         return changes_report(export->inputs);
     if (!export->why)
@@ -93,8 +97,10 @@ static void report_written(void *data)
 void app_export(void)
 {
     Export export = {app.inputs, .why = app.tab == TAB_WHY ? app.selected : NULL, .changes = app.tab == TAB_CHANGES};
-    if (!export.why && !export.changes &&
-        (app.tab != TAB_COMPARE || !app_record() || !plan_compares(app_record()->plan))) {
+    if (app_shows_bisection())
+        export.report = bisection_report(app.bisection, TRUE);
+    else if (!export.why && !export.changes &&
+             (app.tab != TAB_COMPARE || !app_record() || !plan_compares(app_record()->plan))) {
         Query *query = export.query = query_new(app.inputs->study, NULL);
         query->metrics[0] = app.lens.metric;
         query->rules[0] = app.lens.rule;

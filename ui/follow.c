@@ -9,6 +9,8 @@
 #include "base/clock.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "conduct/bisect.h"
+#include "conduct/findings.h"
 #include "conduct/record_clock.h"
 #include "probe/presence.h"
 #include "record/store.h"
@@ -46,7 +48,8 @@ static Record *read_events(const char *folder)
 void follow_resume(const char *folder)
 {
     g_autofree char *program = path_of_program();
-    const char *arguments[] = {program, "run", "--resume", folder, "--yes", "--quiet", NULL};
+    const char *arguments[] = {
+        program, store_is_bisection(folder) ? "bisect" : "run", "--resume", folder, "--yes", "--quiet", NULL};
     g_autoptr(GError) error = NULL;
     g_autoptr(Record) before = read_events(folder);
     state.earlier_passes = before ? before->passes : 0;
@@ -64,7 +67,8 @@ void follow_resume(const char *folder)
 
 typedef struct {
     Request *request;
-    Record *record;
+    GStrv bisection; /* its words, or NULL */
+    char *folder;
     GError *error;
 } Start;
 
@@ -72,7 +76,13 @@ static void prepare(void *data)
 {
     Start *start = data;
     background_wait();
-    start->record = conduct_begin(start->request, &state.start_control, &start->error);
+    if (start->bisection) {
+        char **words = start->bisection;
+        start->folder = bisect_begin(start->request, words[1], words[2], words, &start->error);
+    } else {
+        g_autoptr(Record) record = conduct_begin(start->request, &state.start_control, &start->error);
+        start->folder = record ? g_strdup(record->folder) : NULL;
+    }
 }
 
 static void prepared(void *data)
@@ -81,16 +91,17 @@ static void prepared(void *data)
     state.starting = FALSE;
     if (state.start_control.stop)
         app_say("Not started.");
-    else if (start->record)
-        follow_resume(start->record->folder);
+    else if (start->folder)
+        follow_resume(start->folder);
     else
         app_complain("%s", start->error->message);
     g_clear_error(&start->error);
-    record_free(start->record);
+    g_free(start->folder);
+    g_strfreev(start->bisection);
     request_free(start->request);
 }
 
-void follow_start(Request *request)
+static void begin(Request *request, char **bisection)
 {
     if (follow_machine_busy()) {
         app_complain("A run is already going, and a second would disturb it. Stop it%s, or wait for it.",
@@ -102,7 +113,18 @@ void follow_start(Request *request)
     state.start_control.stop = 0;
     background_give_way();
     app_say("Trying an operation of each scenario… Esc cancels.");
-    task_start(prepare, prepared, g_memdup2(&(Start){request, NULL, NULL}, sizeof(Start)), FALSE);
+    task_start(prepare, prepared, g_memdup2(&(Start){request, .bisection = g_strdupv(bisection)}, sizeof(Start)),
+               FALSE);
+}
+
+void follow_start(Request *request)
+{
+    begin(request, NULL);
+}
+
+void follow_bisect(Request *request, char **words)
+{
+    begin(request, words);
 }
 
 gboolean follow_cancel(void)
@@ -118,14 +140,14 @@ gboolean follow_machine_busy(void)
 
 static gboolean child_writes_open_record(void)
 {
-    return state.child && app_record() && g_str_equal(app_record()->folder, state.child_folder);
+    return state.child && g_strcmp0(app_folder(), state.child_folder) == 0;
 }
 
 static void find_writer(void)
 {
-    state.writer = app_record() ? store_writer(app_record()->folder) : 0;
+    state.writer = app_folder() ? store_writer(app_folder()) : 0;
     state.running = state.writer || child_writes_open_record();
-    if (state.running)
+    if (state.running && app_record())
         record_clock_follow(app_record()->folder);
 }
 
@@ -137,9 +159,20 @@ static guint blocks_done(const Record *record)
     return done;
 }
 
+static void read_findings(void)
+{
+    Bisection *latest = findings_load(app.bisection_folder, NULL);
+    if (latest) {
+        bisection_free(app.bisection);
+        app.bisection = latest;
+    }
+}
+
 void follow_begin(void)
 {
     find_writer();
+    if (app.bisection)
+        read_findings();
     if (app_record() && !state.running) /* it may have ended since it was read */
         record_update(app_record(), NULL);
     state.updated = state.recomputed = 0;
@@ -149,6 +182,14 @@ void follow_begin(void)
 gboolean follow_running(void)
 {
     return state.running;
+}
+
+static gboolean shows_failed_bisection(void)
+{
+    if (!app_shows_bisection() || !g_str_equal(app.bisection_folder, state.child_folder))
+        return FALSE;
+    read_findings();
+    return app.bisection->failure != NULL;
 }
 
 /* A run that recorded its ending is explained from that, unless the tab on view does so. Any other had only its
@@ -162,7 +203,7 @@ static void explain_child(int status, const GString *errors)
         gboolean in_view = app.tab == explaining && app_record() && g_str_equal(app_record()->folder, record->folder);
         if (ending->cause == CAUSE_DECLINED || (!in_view && ending->cause != CAUSE_INTERRUPTED && *ending->detail))
             app_complain("%s", ending->detail);
-    } else if (status != 0 && errors->len) {
+    } else if (status != 0 && errors->len && !shows_failed_bisection()) {
         app_complain("%.*s", (int)strcspn(errors->str, "\n"), errors->str);
     }
 }
@@ -190,6 +231,10 @@ gboolean follow_update(void)
         return reaped;
     state.updated = clock_now();
     find_writer();
+    if (app.bisection) {
+        read_findings();
+        return TRUE;
+    }
     g_autoptr(GError) error = NULL;
     if (!record_update(record, &error)) {
         state.running = FALSE;

@@ -6,7 +6,10 @@
 /* Takes REQUEST: plans it, makes its record, starts the run and opens it. */
 void follow_start(Request *request);
 
-/* Starts the run of an existing record, whose risks the user has accepted, and opens it. */
+/* The same for a bisection. WORDS are "bisect", GOOD, BAD, and then the REQUEST as a command line has it. */
+void follow_bisect(Request *request, char **words);
+
+/* Starts the run of an existing record or bisection, whose risks the user has accepted, and opens it. */
 void follow_resume(const char *folder);
 
 /* Gives up a start that is still in its trial; TRUE if there was one. */

@@ -54,6 +54,8 @@ gboolean terminal_open(GError **error)
     static const int handled[] = {SIGINT, SIGTERM, SIGQUIT, SIGHUP, SIGWINCH, SIGTSTP, SIGCHLD, SIGPIPE};
     for (size_t i = 0; i < G_N_ELEMENTS(handled); i++)
         handle(handled[i], on_signal);
+    use_env(FALSE); /* an exported COLUMNS or LINES is often out of date */
+    use_tioctl(TRUE);
     screen = newterm(NULL, stdout, stdin);
     if (screen && !tigetstr("cup")) {
         endwin();

@@ -91,6 +91,7 @@ static gboolean apply_text(const Field *field, void *object, const char *text, G
     case FIELD_TEXT:
         text_take(&SLOT(char *, object, field), g_strdup(text));
         return !field->check || field->check(text, error);
+    case FIELD_NAME: SLOT(const char *, object, field) = text_intern(text); return TRUE;
     case FIELD_TAGGED:
         if (SLOT(TaggedText, object, field).text)
             return fail_input(error, "'%s' excludes an earlier key; give exactly one of them", field->key);
@@ -253,7 +254,7 @@ static Node *write_quantity(const Field *field, const void *object, gboolean all
 {
     gboolean whole = field->type == FIELD_INT || field->type == FIELD_BOOL || field->type == FIELD_CHOICE;
     double value = whole ? SLOT(const int, object, field) : SLOT(const double, object, field);
-    if (value < field->min || (value == 0 && !field->keep_zero && !all))
+    if (!isfinite(value) || value < field->min || (value == 0 && !field->keep_zero && !all))
         return NULL;
     if (field->type == FIELD_BOOL)
         return node_scalar(value != 0 ? "true" : "false");
@@ -266,6 +267,7 @@ static Node *write_fields(const Field *fields, const void *object, gboolean all)
 static Node *write_field(const Field *field, const void *object, gboolean all)
 {
     switch (field->type) {
+    case FIELD_NAME:
     case FIELD_TEXT: return SLOT(char *const, object, field) ? node_scalar(SLOT(char *const, object, field)) : NULL;
     case FIELD_TAGGED: {
         TaggedText tagged = SLOT(const TaggedText, object, field);

@@ -5,6 +5,7 @@
 
 typedef enum {
     FIELD_TEXT,   /* char * */
+    FIELD_NAME,   /* const char *, cleaned and interned */
     FIELD_TAGGED, /* TaggedText, which several keys share; `tag` says which was given */
     FIELD_INT,
     FIELD_BOOL,

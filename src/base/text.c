@@ -198,3 +198,13 @@ void text_list_add(GString *list, const char *separator, const char *format, ...
     g_string_append_vprintf(list, format, arguments);
     va_end(arguments);
 }
+
+char *text_shell_words(char *const *words)
+{
+    GString *text = g_string_new(NULL);
+    for (; words && *words; words++) {
+        g_autofree char *word = text_shell_word(*words);
+        text_list_add(text, " ", "%s", word);
+    }
+    return g_string_free(text, FALSE);
+}

@@ -40,6 +40,9 @@ int text_index(const char *name, const char *const *names);
 /* TEXT as one shell word, quoted only if it must be. */
 char *text_shell_word(const char *text);
 
+/* The same for each of WORDS, which may be NULL, with spaces between. */
+char *text_shell_words(char *const *words);
+
 /* Replaces the string that *SLOT owns with TEXT, which it takes. */
 void text_take(char **slot, char *text);
 

@@ -8,30 +8,17 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/measuring.h"
-#include "conduct/repository.h"
 #include "present/bisection_report.h"
 #include "record/bisection_file.h"
-#include "record/store.h"
 #include "report/glyphs.h"
 
-static void show_progress(const GArray *line, guint low, guint high, void *unused)
+static void show_progress(const Bisection *bisection)
 {
     enum { WIDTH = 40 };
-    (void)unused;
-    g_autofree Mark *marks = g_new(Mark, line->len);
-    const Link *tried = NULL;
-    for (guint i = 0; i < line->len; i++) {
-        marks[i] = g_array_index(line, Link, i).mark;
-        tried = marks[i] == MARK_TRYING ? &g_array_index(line, Link, i) : tried;
-    }
-    g_autofree char *picture = bisection_picture(marks, line->len, low, high, WIDTH);
+    g_autofree char *picture = bisection_picture(bisection, WIDTH);
     if (!isatty(STDERR_FILENO) || !g_get_charset(NULL))
         text_take(&picture, glyphs_in_ascii(picture));
-    if (tried)
-        output_remark("%s  %u left, trying %.10s", picture, high - low, tried->commit.id);
-    else
-        output_remark("%s  %.10s against %.10s", picture, g_array_index(line, Link, high).commit.id,
-                      g_array_index(line, Link, low).commit.id);
+    output_remark("%s  %s", picture, bisection_activity(bisection).s);
 }
 
 static gboolean print(const Sink *sink, const Bisection *bisection, gboolean verbose, GError **error)
@@ -46,15 +33,15 @@ static gboolean print(const Sink *sink, const Bisection *bisection, gboolean ver
     return output_result(sink, report, table, error);
 }
 
-static int search(BisectJob *job, const Arguments *arguments, GError **error)
+static int search(const Request *request, const char *folder, const Arguments *arguments, GError **error)
 {
-    job->control = measuring_control(TRUE);
-    job->progress = arguments->quiet ? NULL : show_progress;
+    BisectJob job = {request, .folder = folder, .control = measuring_control(TRUE),
+                     .progress = arguments->quiet ? NULL : show_progress};
     g_autoptr(Bisection) bisection = bisect_run(job, error);
-    g_autofree char *folder = text_shell_word(job->folder);
-    if (!bisection && job->control->stop) {
+    g_autofree char *quoted = text_shell_word(folder);
+    if (!bisection && job.control->stop) {
         g_clear_error(error);
-        return fail_run(error, "it was interrupted; go on with: noisefloor bisect --resume %s", folder);
+        return fail_run(error, "it was interrupted; go on with: noisefloor bisect --resume %s", quoted);
     }
     if (!bisection)
         return ERROR_RUN;
@@ -75,20 +62,14 @@ static gboolean take_workload(const Arguments *arguments, GError **error)
 
 static int begin(const Arguments *arguments, GError **error)
 {
-    if (arguments->operands->len + arguments->request->workloads->len < 3)
+    if (arguments->operands->len < 2 || arguments->operands->len + arguments->request->workloads->len < 3)
         return fail_input(error, "give the earlier revision, the later one, and a command: noisefloor bisect v1.0 main "
                                  "./bench --build make");
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *top = take_workload(arguments, error) ? repository_find(here, error) : NULL;
-    g_autofree char *good = top ? repository_resolve(top, arguments->operands->pdata[0], error) : NULL;
-    g_autofree char *bad = good ? repository_resolve(top, arguments->operands->pdata[1], error) : NULL;
-    BisectJob job = {arguments->request, top, "", .good = good, .bad = bad};
-    if (!bad || !bisect_check(&job, error))
-        return ERROR_INPUT;
-    g_autofree char *folder =
-        bisection_file_create(arguments->request->record, &(BisectionFile){here, good, bad, arguments->words}, error);
-    job.folder = folder;
-    return folder ? search(&job, arguments, error) : ERROR_INPUT;
+    const char *const *operands = arguments_operands(arguments);
+    g_autofree char *folder = take_workload(arguments, error)
+                                  ? bisect_begin(arguments->request, operands[0], operands[1], arguments->words, error)
+                                  : NULL;
+    return folder ? search(arguments->request, folder, arguments, error) : ERROR_INPUT;
 }
 
 /* The words that began it say what is measured, and those of this command how it is shown. */
@@ -110,9 +91,7 @@ static int resume(const Arguments *arguments, GError **error)
     g_autofree char *risks = first ? text_clean(first->line) : NULL;
     if (!first || !take_workload(first, error) || !measuring_confirm(risks, arguments, error))
         return ERROR_INPUT;
-    g_autofree char *top = repository_find(file.folder, error);
-    BisectJob job = {first->request, top, folder, .good = file.good, .bad = file.bad};
-    return top && bisect_check(&job, error) ? search(&job, arguments, error) : ERROR_INPUT;
+    return search(first->request, folder, arguments, error);
 }
 
 int command_bisect(const Arguments *arguments, GError **error)

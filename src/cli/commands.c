@@ -1,64 +1,73 @@
 #include "cli/commands.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "base/error.h"
+#include "cli/help.h"
 #include "cli/output.h"
 #include "runner/serve.h"
 
 enum { PLAIN = 1 << 16 }; /* a command with no options of its own */
 
-typedef struct {
-    const char *name, *operands, *summary;
-    unsigned options;
-    int (*run)(const Arguments *arguments, GError **error);
-} Command;
+static const Command console = {"", "", .options = PLAIN, .run = command_console};
 
 static const Command commands[] = {
-    {"", "", "open the console", PLAIN, command_console},
-    {"view", "[INPUT...]", "open the console on records or files; live if still growing", FOR_VIEW, command_view},
-    {"example", "", "open the console on the worked claim", PLAIN, command_example},
-    {"list", "", "list presets, contexts, conditions and scenarios", FOR_LIST, command_list},
-    {"run", "[COMMAND...]", "measure without the console, and print the matrix", FOR_RUN, command_run},
-    {"why", "[COMMAND|INPUT]", "tell what can be resolved, why it is noisy, what helps", FOR_WHY, command_why},
-    {"audit", "INPUT...", "print a table or a report of records or others' results", FOR_AUDIT, command_audit},
-    {"claim", "INPUT...", "word a claim, ready to paste", FOR_CLAIM, command_claim},
-    {"compare", "A B [C...]", "tell whether B is faster than A, by running them in pairs", FOR_COMPARE,
-     command_compare},
-    {"diff", "OLD NEW", "tell what changed between two saved results", FOR_DIFF, command_diff},
-    {"history", "[INPUT...]", "find the steps in many saved results, or in your own runs", FOR_HISTORY,
-     command_history},
-    {"bisect", "GOOD BAD COMMAND", "find the git commit that made it slower, or faster", FOR_BISECT, command_bisect},
+    {"run", "[COMMAND...]", FOR_RUN, command_run, "How noisy is this machine, or this program?",
+     "Measure how often two runs of the same thing differ.", "'gzip -c big.txt'",
+     "preset runs warmup prepare parameter-list threads energy record export resume"},
+    {"why", "[COMMAND|INPUT]", FOR_WHY, command_why, "Why is it noisy, and what helps?",
+     "Tell what can be resolved here, where the noise comes from, and what helps.", "'gzip -c big.txt' --difference 3%",
+     "difference max-time save-context prepare threads record export"},
+    {"compare", "A B [C...]", FOR_COMPARE, command_compare, "Is B faster than A? Which is the fastest?",
+     "Tell whether B is faster than A, by running them in turns.", "'gzip -c big.txt' 'zstd -c big.txt'",
+     "margin require rev build parameter-list harness duet prepare export"},
+    {"bisect", "GOOD BAD COMMAND", FOR_BISECT, command_bisect, "Which commit made it slow?",
+     "Find the git commit that made a command slower, or faster.", "v1.0 main ./bench --build make",
+     "build harness filter margin metric max-time prepare record resume export"},
+    {"diff", "OLD NEW", FOR_DIFF, command_diff, "What changed between two saved results?",
+     "Tell what changed between two files, folders or records.", "old.txt new.txt",
+     "require margin verbose metric baseline candidate format export"},
+    {"history", "[INPUT...]", FOR_HISTORY, command_history, "When did it change?",
+     "Find the steps in many saved results, or with no input in your own runs.", "nightly/",
+     "require margin verbose metric as-given format export"},
+    {"audit", "INPUT...", FOR_AUDIT, command_audit, "How noisy are these saved results?",
+     "Print the noise floors of saved results, another table, or a report.", "results.json --export report.html",
+     "threshold rule scenario table format export"},
+    {"claim", "INPUT...", FOR_CLAIM, command_claim, "What may I claim from them?",
+     "Word a claim about saved results, ready to paste.", "results.json --difference 8%",
+     "difference baseline candidate scenario rule format export"},
+    {"view", "[INPUT...]", FOR_VIEW, command_view, "What do they look like?",
+     "Open the console on saved results, or with no input on your latest run.", "results.json", ""},
+    {"example", "", PLAIN, command_example, "How is a claim judged?", "Open the console on a worked claim.", NULL, ""},
+    {"list", "", FOR_LIST, command_list, "What can be measured here?",
+     "List the presets, contexts, conditions and scenarios.", NULL, ""},
+    {0},
 };
 
-static int print_help(const Command *command, GError **error)
+static int print_help(const Command *command, gboolean all, GError **error)
 {
-    g_autoptr(GString) help = g_string_new(NULL);
-    if (*command->name) {
-        g_string_printf(help, "Usage: noisefloor %s [OPTION...] %s\n%c%s.\n\n", command->name, command->operands,
-                        g_ascii_toupper(*command->summary), command->summary + 1);
-        options_describe(help, command->options);
-    } else {
-        g_string_assign(
-            help, "Usage: noisefloor [COMMAND]\nTell whether a speed claim is larger than this machine's noise.\n\n");
-        for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-            g_string_append_printf(help, "  %-19s %s\n",
-                                   i ? format_short("%s %s", commands[i].name, commands[i].operands).s : "(none)",
-                                   commands[i].summary);
-        g_string_append(help, "\nSee noisefloor COMMAND --help, noisefloor --version, and man noisefloor.\n");
-    }
+    g_autoptr(GString) help = command == &console ? help_of_program(commands) : help_of_command(command, all);
     return output_write(STANDARD_OUTPUT, help, error) ? 0 : ERROR_RUN;
+}
+
+static gboolean is_program(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) && !g_file_test(path, G_FILE_TEST_IS_DIR);
 }
 
 static const Command *find_command(const char *word, GError **error)
 {
     const char *names[G_N_ELEMENTS(commands)] = {0};
-    for (size_t i = 1; i < G_N_ELEMENTS(commands); i++) {
+    for (size_t i = 0; commands[i].name; i++) {
         if (g_str_equal(word, commands[i].name))
             return &commands[i];
-        names[i - 1] = commands[i].name;
+        names[i] = commands[i].name;
     }
-    if (g_file_test(word, G_FILE_TEST_EXISTS))
+    gboolean is_file = g_file_test(word, G_FILE_TEST_EXISTS);
+    if (is_file ? g_str_has_suffix(word, ".py") || is_program(word) : strchr(word, ' ') != NULL)
+        fail_input(error, "to time %s, use `noisefloor run`; or with a second, `noisefloor compare`", word);
+    else if (is_file)
         fail_input(error, "to open %s, use `noisefloor view` or `noisefloor audit`", word);
     else
         fail_unknown(error, "command", word, names);
@@ -77,16 +86,16 @@ static int run_command(int argc, char **argv, GError **error)
                    ? fail_input(error, "`serve` is what a context's launcher starts; use `noisefloor run`")
                    : !serve();
     if (g_str_equal(first, "help")) {
-        const Command *about = argc > 2 ? find_command(argv[2], error) : commands;
-        return about ? print_help(about, error) : ERROR_INPUT;
+        const Command *about = argc > 2 ? find_command(argv[2], error) : &console;
+        return about ? print_help(about, FALSE, error) : ERROR_INPUT;
     }
-    const Command *command = *first == '-' ? commands : find_command(first, error);
+    const Command *command = *first == '-' ? &console : find_command(first, error);
     g_autoptr(Arguments) arguments =
-        command ? arguments_parse(command->options, argv + (command != commands), error) : NULL;
+        command ? arguments_parse(command->options, argv + (command != &console), error) : NULL;
     if (!arguments)
         return ERROR_INPUT;
-    if (arguments->help)
-        return print_help(command, error);
+    if (arguments->help || arguments->help_all)
+        return print_help(command, arguments->help_all, error);
     if (!*command->operands && arguments->operands->len)
         return fail_input(error, "`noisefloor %s` takes no '%s'", command->name, arguments_operands(arguments)[0]);
     return command->run(arguments, error);

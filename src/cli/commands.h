@@ -3,6 +3,16 @@
 
 #include "cli/options.h"
 
+typedef struct {
+    const char *name, *operands;
+    unsigned options;
+    int (*run)(const Arguments *arguments, GError **error);
+    const char *question; /* that it answers */
+    const char *summary;
+    const char *example; /* its arguments, or NULL */
+    const char *common;  /* the options that its help explains first, with spaces between */
+} Command;
+
 int commands_dispatch(int argc, char **argv);
 
 int command_console(const Arguments *arguments, GError **error);

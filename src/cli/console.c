@@ -14,6 +14,8 @@ int command_console(const Arguments *arguments, GError **error)
 
 static int open_on(const Arguments *arguments, const char *const *paths, ConsoleStart start, GError **error)
 {
+    if (!paths[1] && store_is_bisection(paths[0]))
+        return !console_run_on_bisection(paths[0], error);
     ImportOptions options = arguments->import;
     options.aggregates = paths[1] || g_file_test(paths[0], G_FILE_TEST_IS_DIR); /* for the Diff tab */
     Inputs *inputs = inputs_open(paths, &options, error);
@@ -24,7 +26,7 @@ int command_view(const Arguments *arguments, GError **error)
 {
     if (arguments->operands->len)
         return open_on(arguments, arguments_operands(arguments), CONSOLE_INPUTS, error);
-    g_auto(GStrv) records = store_list();
+    g_auto(GStrv) records = store_list_all();
     if (!*records)
         return fail_input(error, "there is no record yet; name a file of results, or make one with `noisefloor run`");
     const char *chosen = records[0];

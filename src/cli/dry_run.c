@@ -41,21 +41,21 @@ static void describe_comparison(Document *document, const Plan *plan)
     const CompareSettings *compare = &plan->compare;
     if (compare->orders) {
         g_autofree char *orders = g_strjoinv(" ", compare->orders);
-        document_add(document, PART_PARAGRAPH, "A fixed design of %u blocks, in these orders: %s",
+        document_add(document, PART_PARAGRAPH, "A fixed design of %u rounds, in these orders: %s",
                      g_strv_length(compare->orders), orders);
         return;
     }
     if (plan->runs) {
         document_add(document, PART_PARAGRAPH, "A sequential design of just %s.",
-                     format_counted(plan->runs, "block").s);
+                     format_counted(plan->runs, "round").s);
         return;
     }
     document_add(document, PART_PARAGRAPH,
-                 "A sequential design with a margin of %s. It takes at least %d blocks or %s, and at most %s%s.",
+                 "A sequential design with a margin of %s. It takes at least %d rounds or %s, and at most %s%s.",
                  format_percent(compare->stop.margin).s, compare->stop.proof_blocks,
                  format_seconds(compare->stop.least_time).s,
                  format_seconds(compare->stop.max_time > 0 ? compare->stop.max_time : compare->stop.budget).s,
-                 compare->stop.max_time > 0 ? "" : format_short(" or %d blocks", compare->stop.least_blocks).s);
+                 compare->stop.max_time > 0 ? "" : format_short(" or %d rounds", compare->stop.least_blocks).s);
 }
 
 static void describe_grid(Document *document, const Plan *plan, gboolean fitted)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include <string.h>
 
 static const char SHOWN_OUTPUT[] =
     "there is no equivalent, as output is read and dropped; run the command once by hand "
@@ -51,6 +52,12 @@ gboolean hyperfine_check_option(const char *typed, const char *value, GError **e
         return fail_input(error, "for hyperfine's %s, %s", answers[i].name, answer->str);
     }
     return TRUE;
+}
+
+gboolean hyperfine_check_command(const char *command, GError **error)
+{
+    return !strstr(command, "HYPERFINE_ITERATION") ||
+           fail_input(error, "for hyperfine's HYPERFINE_ITERATION there is no equivalent; $$ differs in each run too");
 }
 
 gboolean hyperfine_check_value(const char *name, const char *value, GError **error)

@@ -8,3 +8,5 @@ gboolean hyperfine_check_option(const char *typed, const char *value, GError **e
 
 /* The same for a VALUE of our option NAME that means something else there. */
 gboolean hyperfine_check_value(const char *name, const char *value, GError **error);
+
+gboolean hyperfine_check_command(const char *command, GError **error);

@@ -144,14 +144,15 @@ Record *measuring_record(const Arguments *arguments, GError **error)
     const Plan *plan = record->plan;
     for (char **note = plan->notes; note && *note; note++)
         output_remark("%s", *note);
+    double seconds = MAX(plan->estimate, plan_duration(plan, NULL));
+    ShortText duration = format_short(": %s %s%s", plan->estimate > 0 ? "about" : "at least", format_seconds(seconds).s,
+                                      plan->contexts->len > 1 ? " in each context" : "");
     if (plan_surveys(plan) && !arguments->quiet)
         output_remark("Measuring %s for %s.", ((const Item *)plan->scenarios->pdata[0])->name,
                       format_seconds(plan->time_limit).s);
     else if (!plan_compares(plan) && !arguments->quiet)
-        output_remark("Measuring %s of %s: %s %s%s.", format_counted(plan_block_count(plan), "block").s,
-                      format_counted(plan->observations, "observation").s, plan->estimate > 0 ? "about" : "at least",
-                      format_seconds(MAX(plan->estimate, plan_duration(plan, NULL))).s,
-                      plan->contexts->len > 1 ? " in each context" : "");
+        output_remark("Measuring %s of %s%s.", format_counted(plan_block_count(plan), "block").s,
+                      format_counted(plan->observations, "observation").s, seconds > 0 ? duration.s : "");
     return measure(record, arguments, error) ? g_steal_pointer(&record) : NULL;
 }
 

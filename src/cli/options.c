@@ -9,7 +9,6 @@
 #include "cli/hyperfine.h"
 
 enum { ASKS = FOR_AUDIT | FOR_CLAIM, LOOKS_BACK = FOR_DIFF | FOR_HISTORY, READS = ASKS | FOR_VIEW | LOOKS_BACK };
-enum { HELP_INDENT = 26, HELP_WIDTH = 80 };
 
 #define AT(member) .offset = offsetof(Arguments, member)
 
@@ -18,23 +17,23 @@ static const Option command_options[] = {
     {"context", "A,B", FOR_LIST, TO_TEXT, AT(context), .help = "where to check that scenarios can run"},
     {"interpreter", "PYTHON", FOR_LIST, TO_TEXT, AT(interpreter), .help = "the Python to check them with"},
     {"from", "INPUT", FOR_COMPARE, TO_SIDE, AT(from), .help = "analyse a saved comparison or a paired CSV file"},
-    {"resume", "DIR", MEASURES, TO_TEXT, AT(resume), .help = "complete an unfinished record"},
-    {"yes", NULL, MEASURES, TO_FLAG, AT(yes), .help = "resume without asking, though the plan runs commands", .letter = 'y'},
-    {"dry-run", NULL, MEASURES, TO_FLAG, AT(dry_run), .help = "print the plan and its least duration, and run nothing"},
+    {"resume", "DIR", MEASURES, TO_TEXT, AT(resume), .help = "go on with what was stopped"},
+    {"yes", NULL, MEASURES, TO_FLAG, AT(yes), .help = "resume without asking before it runs commands", .letter = 'y'},
+    {"dry-run", NULL, MEASURES, TO_FLAG, AT(dry_run), .help = "print the plan, and run nothing"},
     {"quiet", NULL, MEASURES | FOR_WHY, TO_FLAG, AT(quiet), .help = "show no progress", .letter = 'q'},
     {"table", "NAME", FOR_AUDIT, TO_TEXT, AT(table), .help = "claims, matrix, exceedance, dispersion, coverage, ordering, screens, phases, covariates, roles, contrast, gate, energy or blocks"},
     {"difference", "PERCENT", FOR_CLAIM, TO_TEXT, AT(difference), .help = "the difference that is claimed"},
-    {"difference", "PERCENT", FOR_WHY, TO_TEXT, AT(difference), .help = "say which way resolves this, and how long it takes"},
+    {"difference", "PERCENT", FOR_WHY, TO_TEXT, AT(difference), .help = "say which way resolves this, and how soon"},
     {"save-context", "NAME", FOR_WHY, TO_TEXT, AT(save_context), .help = "keep the remedies that help as a context"},
     {"scenario", "NAME", FOR_WHY, TO_TEXT, AT(query.scenario), .help = "the scenario to measure, or to look at in an INPUT (its noisiest)"},
-    {"baseline", "X", FOR_CLAIM, TO_SIDE, AT(sides[0]), .help = "files, or a scenario, context or condition of the inputs"},
+    {"baseline", "X", FOR_CLAIM, TO_SIDE, AT(sides[0]), .help = "files, or a scenario, context or condition"},
     {"candidate", "Y", FOR_CLAIM, TO_SIDE, AT(sides[1]), .help = "the same, for what is compared with it"},
-    {"baseline", "OLD...", FOR_DIFF, TO_SIDE, AT(sides[0]), .help = "several files, folders or records in place of OLD"},
+    {"baseline", "OLD...", FOR_DIFF, TO_SIDE, AT(sides[0]), .help = "several inputs in place of OLD"},
     {"candidate", "NEW...", FOR_DIFF, TO_SIDE, AT(sides[1]), .help = "and in place of NEW"},
     {"margin", "PERCENT", LOOKS_BACK, TO_TEXT, AT(margin), .help = "the least change that matters (1%)"},
-    {"require", "not-slower", LOOKS_BACK, TO_TEXT, AT(require), .help = "exit with 3 for a regression, and 4 if one is only suspect"},
+    {"require", "not-slower", LOOKS_BACK, TO_TEXT, AT(require), .help = "exit with 3 for a regression, 4 for a suspect"},
     {"metric", "NAME", LOOKS_BACK, TO_TEXT, AT(query.metric), .help = "only this one: wall, cpu, memory, allocations, allocated, bandwidth or throughput"},
-    {"as-given", NULL, FOR_HISTORY, TO_FLAG, AT(as_given), .help = "keep the inputs in the order given, whatever their dates"},
+    {"as-given", NULL, FOR_HISTORY, TO_FLAG, AT(as_given), .help = "keep the order given, whatever the dates"},
     {"verbose", NULL, LOOKS_BACK, TO_FLAG, AT(verbose), .help = "list every benchmark"},
     {"context", "A,B", ASKS, TO_LIST, AT(query.context), .help = "only these contexts"},
     {"condition", "A,B", ASKS, TO_LIST, AT(query.condition), .help = "only these conditions"},
@@ -54,29 +53,21 @@ static const Option command_options[] = {
     {"unit", "ns|us|ms|s", READS, TO_TEXT, AT(import.unit), .help = "the unit of its times, if its header has none"},
     {"decimal", "MARK", READS | FOR_COMPARE, TO_TEXT, AT(import.decimal), .help = "its decimal mark, if its numbers leave that open"},
     {"format", "FORMAT", MEASURES | ASKS | LOOKS_BACK | FOR_LIST | FOR_WHY, TO_FORMAT, .help = "text, csv, json, markdown or html"},
-    {"export", "FILE", MEASURES | ASKS | LOOKS_BACK | FOR_WHY, TO_EXPORT, .help = "also write the result there, in the format of its ending; may be repeated"},
-    {"verbose", NULL, FOR_COMPARE, TO_FLAG, AT(verbose), .help = "add the totals, position, drift, and what the verdict covers"},
-    {"help", NULL, ~0U, TO_FLAG, AT(help), .help = "show this help", .letter = 'h'},
+    {"export", "FILE", MEASURES | ASKS | LOOKS_BACK | FOR_WHY, TO_EXPORT, .help = "also write it to a .md, .json, .csv or .html file"},
+    {"verbose", NULL, FOR_COMPARE, TO_FLAG, AT(verbose), .help = "add the details behind the answer"},
+    {"help", NULL, ~0U, TO_FLAG, AT(help), .help = "show the common options", .letter = 'h'},
+    {"help-all", NULL, ~0U, TO_FLAG, AT(help_all), .help = "explain every option"},
     {0},
 };
 // clang-format on
 
-static gboolean is_for_bisect_too(const Option *option)
-{
-    const char *const *unfit =
-        NAMES("rev", "name", "fixed", "duet", "runs", "require", "from", "dry-run", "parameter-list", "parameter-scan",
-              "parameter-step-size", "value", "block", "by", "decimal");
-    return (option->commands & FOR_COMPARE) && !g_strv_contains(unfit, option->name);
-}
-
-/* The options of COMMAND, in the order of its help. */
-static GPtrArray *options_of(unsigned command)
+GPtrArray *options_of(unsigned command)
 {
     GPtrArray *chosen = g_ptr_array_new();
     const Option *const tables[] = {request_options, command_options};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const Option *option = tables[i]; option->name; option++)
-            if ((option->commands & command) || (command == FOR_BISECT && is_for_bisect_too(option)))
+            if (option_suits(option, command))
                 g_ptr_array_add(chosen, (void *)option);
     return chosen;
 }
@@ -98,7 +89,8 @@ static gboolean take_operand(Parsing *parsing, const char *value, GError **error
         g_ptr_array_add(parsing->open->words, g_strdup(value));
     else
         arguments->loose_operands++;
-    return !(parsing->command & MEASURES) || request_add(arguments->request, NULL, value, error);
+    return !(parsing->command & MEASURES) ||
+           (hyperfine_check_command(value, error) && request_add(arguments->request, NULL, value, error));
 }
 
 static gboolean is_command_option(const Option *option)
@@ -240,12 +232,8 @@ static gboolean take_all(Parsing *parsing, GError **error)
 
 static char *join_words(char **words)
 {
-    GString *line = g_string_new(PACKAGE_NAME);
-    for (; *words; words++) {
-        g_autofree char *quoted = text_shell_word(*words);
-        text_list_add(line, " ", "%s", quoted);
-    }
-    return g_string_free(line, FALSE);
+    g_autofree char *quoted = text_shell_words(words);
+    return g_strconcat(PACKAGE_NAME " ", quoted, NULL);
 }
 
 static GPtrArray *words_new(void)
@@ -285,24 +273,4 @@ void arguments_free(Arguments *arguments)
     g_strfreev(arguments->words);
     g_free(arguments->line);
     g_free(arguments);
-}
-
-void options_describe(GString *out, unsigned command)
-{
-    g_autoptr(GPtrArray) options = options_of(command);
-    FOR_EACH (Option, option, options) {
-        size_t start = out->len;
-        g_string_append(out, "  ");
-        if (option->letter)
-            g_string_append_printf(out, "-%c, ", option->letter);
-        g_string_append_printf(out, option->optional ? "--%s[=%s]" : "--%s %s", option->name,
-                               text_or(option->argument, ""));
-        if (out->len - start > HELP_INDENT) {
-            g_string_append_c(out, '\n');
-            start = out->len;
-        }
-        g_auto(GStrv) lines = text_wrap(option->help, HELP_WIDTH - HELP_INDENT - 2);
-        for (char **line = lines; *line; line++, start = out->len)
-            g_string_append_printf(out, "%*s  %s\n", MAX(HELP_INDENT - (int)(out->len - start), 0), "", *line);
-    }
 }

@@ -21,7 +21,7 @@ typedef struct {
     GPtrArray *sinks; /* of Sink: standard output, and then each --export */
     FileOption from, sides[2];
     char *resume, *table, *difference, *context, *interpreter, *save_context, *margin, *require;
-    gboolean yes, dry_run, quiet, verbose, as_given, help;
+    gboolean yes, dry_run, quiet, verbose, as_given, help, help_all;
     GPtrArray *operands;  /* NULL-terminated */
     guint loose_operands; /* that follow no FileOption */
     GStrv words;          /* as they were given */
@@ -38,4 +38,5 @@ static inline const char *const *arguments_operands(const Arguments *arguments)
     return (const char *const *)arguments->operands->pdata;
 }
 
-void options_describe(GString *out, unsigned command);
+/* Of Option. */
+GPtrArray *options_of(unsigned command);

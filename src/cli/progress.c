@@ -54,9 +54,9 @@ void progress_tick(void *data)
     Overall overall = record_overall(record, clock_unix());
     double left =
         overall.done < overall.total / 10 && bar->estimate > elapsed ? bar->estimate - elapsed : overall.seconds_left;
-    ShortText count = overall.total > 0
-                          ? format_short("block %s/%s", format_count(overall.done).s, format_count(overall.total).s)
-                          : format_short("block %s", format_count(overall.done).s);
+    ShortText count = format_short("%s %s", plan_step_name(record->plan), format_count(overall.done).s);
+    if (overall.total > 0)
+        count = format_short("%s/%s", count.s, format_count(overall.total).s);
     ShortText times = isnan(left) ? format_clock(elapsed)
                                   : format_short("%s, %s left", format_clock(elapsed).s, format_clock(left).s);
     int tenths = overall.total > 0 ? (int)(10 * overall.done / overall.total) : (int)(elapsed / 10);

@@ -1,4 +1,4 @@
-/* What a bisection has found. Its strings are interned. */
+/* What a bisection has found so far. Its constant strings are interned. */
 #pragma once
 
 #include "model/metric.h"
@@ -14,8 +14,9 @@ typedef enum { MARK_UNKNOWN, MARK_GOOD, MARK_BAD, MARK_SKIPPED, MARK_TRYING } Ma
 typedef struct {
     Commit commit;
     Mark mark;
-    guint blocks;
+    guint rounds;
     const char *reason; /* why it was skipped */
+    const char *record; /* of its step, within the bisection's folder; NULL if it has none */
 } Probe;
 
 typedef enum {
@@ -32,6 +33,8 @@ typedef struct {
     TotalChange size; /* of the metric */
 } Change;
 
+extern const char *const mark_names[], *const change_kind_names[];
+
 typedef struct {
     Commit good, bad;
     const char *benchmark; /* the one of a suite that was followed, or NULL */
@@ -41,13 +44,13 @@ typedef struct {
     gboolean only_in_total;
     TotalChange whole;
     GArray *changes, *probes; /* oldest first; in the order tried */
+    char *range;              /* that is being searched: for each commit, the initial of its mark's name */
+    Commit trying;            /* the commit that is being measured */
+    Commit against;           /* unless its id is NULL, the one that it is compared with alone */
+    gboolean is_over;
+    const char *failure; /* that ended it, or NULL */
 } Bisection;
 
-static inline void bisection_free(Bisection *bisection)
-{
-    g_array_unref(bisection->changes);
-    g_array_unref(bisection->probes);
-    g_free(bisection);
-}
-
+Bisection *bisection_new(void);
+void bisection_free(Bisection *bisection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bisection, bisection_free)

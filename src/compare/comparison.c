@@ -92,7 +92,7 @@ static Counted count_rounds(Comparison *comparison, const CompareSettings *setti
         const Run *runs = rounds_run(rounds, round, 0);
         const Run *spoilt = tally_add(counted.tally, runs);
         if (spoilt)
-            g_ptr_array_add(comparison->dropped, g_strdup_printf("block %d, %s: %s", spoilt->block->round,
+            g_ptr_array_add(comparison->dropped, g_strdup_printf("round %d, %s: %s", spoilt->block->round,
                                                                  rounds->series[spoilt - runs]->id.scenario,
                                                                  text_or(spoilt->block->reason, "it gave no value")));
         else

@@ -52,12 +52,12 @@ static void add_twin(Plan *plan, Group *group)
 static gboolean prepare(Plan *plan, GError **error)
 {
     if (plan->compare.stop.precision > 0)
-        return fail_input(error, "--precision needs the sequential design; a fixed one has its blocks already");
+        return fail_input(error, "--precision needs the sequential design; a fixed one has its rounds already");
     if (metric_table[compared_metric(&plan->compare)].is_rate)
         return fail_input(error,
                           "a rate is compared by its ratio, which needs the sequential design; leave out --fixed");
     if (plan->runs)
-        return fail_input(error, "a fixed design has its blocks already, so it takes no --runs");
+        return fail_input(error, "a fixed design has its rounds already, so it takes no --runs");
     FOR_EACH (Group, group, plan->groups) {
         if (group->variants->len == 2)
             add_twin(plan, group);

@@ -38,7 +38,7 @@ char *run_void_reason(const CompareSettings *settings, const char *variant, Run 
         return g_strdup_printf("the %s of '%s' read 0, which gives no ratio; compare with --metric wall",
                                metric_table[compared_metric(settings)].name, variant);
     if (run.block->outcome == OUTCOME_TIMEOUT && !run.block->reason)
-        return g_strdup_printf("block %d timed out", run.block->round);
+        return g_strdup_printf("round %d timed out", run.block->round);
     return g_strdup_printf("'%s' failed: %s", variant, text_or(run.block->reason, "it gave no value"));
 }
 
@@ -118,5 +118,5 @@ Evidence tally_evidence(Tally *tally, guint baseline, guint variant)
 char *tally_void_reason(const Tally *tally)
 {
     gboolean too_many = (int)tally->dropped > tally->settings->most_dropped;
-    return too_many ? g_strdup_printf("%u blocks were dropped", tally->dropped) : NULL;
+    return too_many ? g_strdup_printf("%u rounds were dropped", tally->dropped) : NULL;
 }

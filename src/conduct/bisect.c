@@ -1,6 +1,7 @@
 #include "conduct/bisect.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "base/each.h"
 #include "base/error.h"
@@ -8,6 +9,11 @@
 #include "base/text.h"
 #include "compare/placing.h"
 #include "conduct/bisect_step.h"
+#include "conduct/findings.h"
+#include "conduct/lineage.h"
+#include "conduct/repository.h"
+#include "record/bisection_file.h"
+#include "record/store.h"
 
 /* Shares of the change in a range. */
 static const double EXPLAINS_ALL = 0.8, EXPLAINS_LITTLE = 0.2;
@@ -42,10 +48,25 @@ static Range part_of(Range range, guint low, guint high)
     return (Range){range.line, low, high, range.merge};
 }
 
-static void show(const Search *search, Range range)
+static Mark mark_in(Range range, guint at)
 {
+    if (at <= range.low)
+        return MARK_GOOD;
+    return at >= range.high ? MARK_BAD : link_at(range, at)->mark;
+}
+
+/* Without a CANDIDATE, the range's ends are about to be compared. */
+static gboolean show(const Search *search, Range range, const Link *candidate, GError **error)
+{
+    Bisection *result = search->result;
+    text_take(&result->range, g_malloc0(range.line->len + 1));
+    for (guint at = 0; at < range.line->len; at++)
+        result->range[at] = *mark_names[mark_in(range, at)];
+    result->trying = (candidate ? candidate : link_at(range, range.high))->commit;
+    result->against = candidate ? (Commit){NULL, NULL} : link_at(range, range.low)->commit;
     if (search->job->progress)
-        search->job->progress(range.line, range.low, range.high, search->job->data);
+        search->job->progress(result);
+    return findings_save(search->job->folder, result, error);
 }
 
 static gboolean is_difference(Call call)
@@ -82,8 +103,8 @@ static gboolean fail_void(const BisectStep *step, const Pair *pair, GError **err
 static gboolean compare_ends(const Search *search, Range range, Gap *gap, GError **error)
 {
     g_auto(BisectStep) step = {0};
-    show(search, range);
-    if (!take_step(search, NAMES(link_at(range, range.low)->commit.id, link_at(range, range.high)->commit.id), &step,
+    if (!show(search, range, NULL, error) ||
+        !take_step(search, NAMES(link_at(range, range.low)->commit.id, link_at(range, range.high)->commit.id), &step,
                    error))
         return FALSE;
     const Pair *pair = most_changed(step.comparison);
@@ -111,7 +132,7 @@ static gboolean place(const Search *search, Range ends, Link *candidate, GError 
 {
     g_auto(BisectStep) step = {0};
     g_autoptr(GError) failure = NULL;
-    Probe probe = {candidate->commit, MARK_SKIPPED, 0, NULL};
+    Probe probe = {candidate->commit, .mark = MARK_SKIPPED};
     gboolean taken = take_step(
         search, NAMES(link_at(ends, ends.low)->commit.id, link_at(ends, ends.high)->commit.id, candidate->commit.id),
         &step, &failure);
@@ -125,9 +146,11 @@ static gboolean place(const Search *search, Range ends, Link *candidate, GError 
         return fail_run(error, "%s", step.comparison->detail);
     } else {
         const Rounds *rounds = step.comparison->rounds->pdata[0];
-        probe.blocks = rounds->count;
+        probe.rounds = rounds->count;
         probe.mark = placing_is_like_bad(rounds, search->result->call == CALL_SLOWER) ? MARK_BAD : MARK_GOOD;
     }
+    if (step.record)
+        probe.record = text_intern(strrchr(step.record->folder, '/') + 1);
     candidate->mark = probe.mark;
     g_array_append_val(search->result->probes, probe);
     return TRUE;
@@ -140,8 +163,7 @@ static gboolean narrow(const Search *search, Range ends, Range *found, GError **
     for (guint at; (at = lineage_next(ends.line, found->low, found->high)) != 0;) {
         Link *candidate = link_at(ends, at);
         candidate->mark = MARK_TRYING;
-        show(search, *found);
-        if (!place(search, ends, candidate, error))
+        if (!show(search, *found, candidate, error) || !place(search, ends, candidate, error))
             return FALSE;
         if (candidate->mark == MARK_GOOD)
             found->low = at;
@@ -230,7 +252,7 @@ static gboolean search_range(Search *search, Range range, Gap gap, GError **erro
            (!has_more || search_rest(search, part_of(range, found.high, range.high), gap, error));
 }
 
-gboolean bisect_check(const BisectJob *job, GError **error)
+static gboolean check(const BisectJob *job, GError **error)
 {
     g_autoptr(GArray) line = lineage_between(job->top, job->good, job->bad, error);
     if (line && job->request->workloads->len != 1)
@@ -242,23 +264,57 @@ gboolean bisect_check(const BisectJob *job, GError **error)
            (plan->groups->len == 1 || fail_input(error, "a bisection follows one scenario; choose it with --scenario"));
 }
 
-Bisection *bisect_run(const BisectJob *job, GError **error)
+char *bisect_begin(const Request *request, const char *good, const char *bad, char **words, GError **error)
 {
-    g_autoptr(GArray) line = lineage_between(job->top, job->good, job->bad, error);
-    if (!line)
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *top = repository_find(here, error);
+    g_autofree char *good_id = top ? repository_resolve(top, good, error) : NULL;
+    g_autofree char *bad_id = good_id ? repository_resolve(top, bad, error) : NULL;
+    if (top && !good_id && g_file_test(good, G_FILE_TEST_IS_REGULAR))
+        g_prefix_error(error, "give GOOD and BAD before the command: ");
+    if (!bad_id || !check(&(BisectJob){request, top, "", .good = good_id, .bad = bad_id}, error))
         return NULL;
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *created = g_date_time_format_iso8601(now);
+    return bisection_file_create(request->record, &(BisectionFile){here, good_id, bad_id, words, created}, error);
+}
+
+static gboolean search_all(const BisectJob *job, Bisection *result, GError **error)
+{
+    g_autoptr(GArray) line = check(job, error) ? lineage_between(job->top, job->good, job->bad, error) : NULL;
+    if (!line)
+        return FALSE;
     Range all = {line, 0, line->len - 1, {NULL, NULL}};
-    g_autoptr(Bisection) result = g_new(Bisection, 1);
-    *result = (Bisection){link_at(all, all.low)->commit, link_at(all, all.high)->commit,
-                          .changes = g_array_new(FALSE, FALSE, sizeof(Change)),
-                          .probes = g_array_new(FALSE, FALSE, sizeof(Probe))};
+    result->good = link_at(all, all.low)->commit;
+    result->bad = link_at(all, all.high)->commit;
     Search search = {job, result, .alpha = 0.05 / MAX(ceil(log2(all.high)), 1)};
     Gap whole = {0};
     if (!compare_ends(&search, all, &whole, error))
-        return NULL;
+        return FALSE;
     result->call = whole.call;
     result->whole = whole.size;
-    if (is_difference(whole.call) && !result->only_in_total && !search_range(&search, all, whole, error))
+    return !is_difference(whole.call) || result->only_in_total || search_range(&search, all, whole, error);
+}
+
+Bisection *bisect_run(BisectJob job, GError **error)
+{
+    g_auto(BisectionFile) file = {0};
+    g_autofree char *top = bisection_file_read(job.folder, &file, error) ? repository_find(file.folder, error) : NULL;
+    int lock = top ? store_lock(job.folder, error) : -1;
+    if (lock < 0)
         return NULL;
-    return g_steal_pointer(&result);
+    job.top = top;
+    job.good = file.good;
+    job.bad = file.bad;
+    g_autoptr(Bisection) result = bisection_new();
+    g_autoptr(GError) failure = NULL;
+    result->is_over = search_all(&job, result, &failure) || !job.control->stop;
+    result->failure = failure && result->is_over ? text_intern(failure->message) : NULL;
+    if (result->range) /* else what an earlier pass found is worth more */
+        findings_save(job.folder, result, failure ? NULL : &failure);
+    close(lock);
+    if (!failure)
+        return g_steal_pointer(&result);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return NULL;
 }

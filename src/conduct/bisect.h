@@ -3,9 +3,10 @@
 #pragma once
 
 #include "conduct/bisect_job.h"
-#include "conduct/lineage.h"
 
-/* Refuses what cannot be bisected, and measures nothing. */
-gboolean bisect_check(const BisectJob *job, GError **error);
+/* Checks that the REQUEST can be bisected from the current folder, and makes the bisection's own folder, which it
+ * returns. WORDS are the same as a command line, from the command's name on. It measures nothing. */
+char *bisect_begin(const Request *request, const char *good, const char *bad, char **words, GError **error);
 
-Bisection *bisect_run(const BisectJob *job, GError **error);
+/* Of JOB it needs the request, the folder and the control. The current folder must be the one in which it began. */
+Bisection *bisect_run(BisectJob job, GError **error);

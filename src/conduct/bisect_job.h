@@ -1,6 +1,7 @@
 /* What a bisection is asked to do. */
 #pragma once
 
+#include "compare/bisection.h"
 #include "conduct/conductor.h"
 #include "plan/request.h"
 
@@ -9,7 +10,5 @@ typedef struct {
     const char *top, *folder;
     const char *good, *bad; /* ids */
     Control *control;
-    /* Before each comparison. The commits between LOW and HIGH are still in doubt. */
-    void (*progress)(const GArray *line, guint low, guint high, void *data);
-    void *data;
+    void (*progress)(const Bisection *bisection); /* before each comparison; may be NULL */
 } BisectJob;

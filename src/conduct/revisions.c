@@ -196,6 +196,20 @@ static gboolean borrow(Preparation *preparation, const Build *build, const char 
     return TRUE;
 }
 
+/* A program that no step is going to make. */
+static gboolean check_program(const Preparation *preparation, const Build *build, GError **error)
+{
+    const Scenario *scenario = preparation->scenario;
+    const char *text = scenario->workload.text;
+    g_autofree char *program = g_strndup(text, strcspn(text, " \t:"));
+    g_autofree char *path = g_build_filename(build->tree, preparation->below, program, NULL);
+    if (scenario->setup || scenario->prepare || !g_regex_match_simple("^\\./[\\w./-]+$", program, 0, 0) ||
+        g_file_test(path, G_FILE_TEST_EXISTS))
+        return TRUE;
+    return fail_input(error, "%s has no %s%s", preparation->name, program,
+                      scenario->build ? " after its build" : "; give a --build that makes it");
+}
+
 static void move_into(const Preparation *preparation, const Build *build)
 {
     Scenario *scenario = preparation->scenario;
@@ -248,7 +262,8 @@ static gboolean prepare(Preparation *preparation, GHashTable *builds, GPtrArray 
     if (!build->is_done &&
         !(make(preparation, build, error) && build_finish(build, method()->most_build_megabytes * 1e6, error)))
         return FALSE;
-    if ((is_new && !return_borrowed(build, list, error)) || !borrow(preparation, build, list, error))
+    if ((is_new && !return_borrowed(build, list, error)) || !borrow(preparation, build, list, error) ||
+        !check_program(preparation, build, error))
         return FALSE;
     if (preparation->lacking->len > 0 && is_new)
         plan_note(preparation->plan, "%s has no %s, so it gets the working tree's.", preparation->name,

@@ -49,7 +49,7 @@ static void add_contents(GPtrArray *paths, const char *folder, int depth)
             continue;
         if (is_one_input(path))
             g_ptr_array_add(paths, g_steal_pointer(&path));
-        else if (depth < MOST_DEPTH && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        else if (depth < MOST_DEPTH && !store_is_bisection(path) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
             add_contents(paths, path, depth + 1);
     }
 }
@@ -59,6 +59,10 @@ GStrv inputs_expand(const char *const *paths, GError **error)
     g_autoptr(GStrvBuilder) expanded = g_strv_builder_new();
     for (; *paths; paths++) {
         g_autoptr(GPtrArray) contents = g_ptr_array_new_with_free_func(g_free);
+        if (store_is_bisection(*paths)) {
+            fail_at(error, *paths, 0, "it is a bisection; open it by itself, with `noisefloor view`");
+            return NULL;
+        }
         if (is_one_input(*paths))
             g_ptr_array_add(contents, g_strdup(*paths));
         else

@@ -109,6 +109,12 @@ static inline gboolean plan_compares(const Plan *plan)
     return plan->compare.design != DESIGN_NONE;
 }
 
+/* What its progress is counted in. */
+static inline const char *plan_step_name(const Plan *plan)
+{
+    return plan_compares(plan) ? "round" : "block";
+}
+
 /* A survey is a grid of one scenario and its remedies, which take turns until the time is up. */
 static inline gboolean plan_surveys(const Plan *plan)
 {

@@ -53,3 +53,14 @@ static inline void option_store(const Option *option, void *object, const char *
     char **text = (char **)((char *)object + option->offset);
     text_take(text, option->destination == TO_LIST && *text ? g_strjoin(",", *text, value, NULL) : g_strdup(value));
 }
+
+/* A bisection takes those of `compare` that suit one command. */
+static inline gboolean option_suits(const Option *option, unsigned command)
+{
+    const char *const *unfit =
+        NAMES("rev", "name", "fixed", "duet", "runs", "require", "from", "dry-run", "parameter-list", "parameter-scan",
+              "parameter-step-size", "value", "block", "by", "decimal");
+    if (option->commands & command)
+        return TRUE;
+    return command == FOR_BISECT && (option->commands & FOR_COMPARE) && !g_strv_contains(unfit, option->name);
+}

@@ -1,24 +1,29 @@
 #include "present/bisection_report.h"
 
 #include "base/text.h"
+#include <string.h>
 
-static const char *const mark_names[] = {"unknown", "good", "bad", "skipped", "trying"};
-static const char *const kind_names[] = {"commit", "skipped", "gradual"};
-
-char *bisection_picture(const Mark *marks, guint count, guint low, guint high, int width)
+/* A cell that stands for several commits shows the one that matters most. */
+static const char *glyph_of(const char *marks, size_t count)
 {
-    guint cells = MIN(count, (guint)width);
+    static const struct {
+        Mark mark;
+        const char *glyph;
+    } glyphs[] = {{MARK_TRYING, "▼"}, {MARK_SKIPPED, "×"}, {MARK_UNKNOWN, "·"}, {MARK_BAD, "█"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(glyphs); i++)
+        if (memchr(marks, *mark_names[glyphs[i].mark], count))
+            return glyphs[i].glyph;
+    return "▁";
+}
+
+char *bisection_picture(const Bisection *bisection, int width)
+{
+    size_t count = strlen(text_or(bisection->range, ""));
+    size_t cells = MIN(count, (size_t)MAX(width, 0));
     GString *picture = g_string_new(NULL);
-    for (guint cell = 0; cell < cells; cell++) {
-        guint start = (guint)((guint64)cell * count / cells);
-        guint end = (guint)((guint64)(cell + 1) * count / cells);
-        const char *glyph = "·";
-        if (end <= low + 1 || start >= high)
-            glyph = start >= high ? "█" : "▁";
-        for (guint at = MAX(start, low + 1); at < MIN(end, high); at++)
-            if (marks[at] == MARK_TRYING || (marks[at] == MARK_SKIPPED && g_str_equal(glyph, "·")))
-                glyph = marks[at] == MARK_TRYING ? "▼" : "×";
-        g_string_append(picture, glyph);
+    for (size_t cell = 0; cell < cells; cell++) {
+        size_t start = cell * count / cells;
+        g_string_append(picture, glyph_of(bisection->range + start, (cell + 1) * count / cells - start));
     }
     return g_string_free(picture, FALSE);
 }
@@ -26,6 +31,18 @@ char *bisection_picture(const Mark *marks, guint count, guint low, guint high, i
 static ShortText short_id(Commit commit)
 {
     return format_short("%.10s", commit.id);
+}
+
+ShortText bisection_activity(const Bisection *bisection)
+{
+    if (!bisection->range)
+        return (ShortText){"starting"};
+    if (bisection->against.id)
+        return format_short("%s against %s", short_id(bisection->trying).s, short_id(bisection->against).s);
+    guint left = 1;
+    for (const char *mark = bisection->range; *mark; mark++)
+        left += *mark != *mark_names[MARK_GOOD] && *mark != *mark_names[MARK_BAD];
+    return format_short("%u left, trying %s", left, short_id(bisection->trying).s);
 }
 
 static const Change *change_at(const Bisection *bisection, guint index)
@@ -64,9 +81,14 @@ static char *without_search(const Bisection *bisection)
                            format_value(UNIT_CHANGE, bisection->whole.high).s);
 }
 
-static char *answer_of(const Bisection *bisection)
+char *bisection_answer(const Bisection *bisection)
 {
     const char *subject = text_or(bisection->benchmark, "it");
+    if (bisection->failure)
+        return g_strdup_printf("It failed: %s.", bisection->failure);
+    if (!bisection->is_over)
+        return g_strdup_printf("Which commit from %s to %s changed %s?", text_or(short_id(bisection->good).s, "GOOD"),
+                               text_or(short_id(bisection->bad).s, "BAD"), subject);
     if (bisection->changes->len == 0)
         return without_search(bisection);
     const Change *change = change_at(bisection, 0);
@@ -84,7 +106,7 @@ static char *answer_of(const Bisection *bisection)
     return g_strdup_printf("%s made %s %s: %s", short_id(change->last).s, subject, size, change->last.subject);
 }
 
-static Table *changes_for_people(const Bisection *bisection)
+Table *bisection_changes(const Bisection *bisection)
 {
     Table *table = table_with(NULL, (const TableColumn[]){{"commit", .traits = TRAIT_KEY | TRAIT_TEXT},
                                                           {"change", UNIT_CHANGE, 0},
@@ -109,11 +131,11 @@ static Table *changes_for_people(const Bisection *bisection)
     return table;
 }
 
-static Table *probes_table(const Bisection *bisection, gboolean for_people)
+Table *bisection_steps(const Bisection *bisection, gboolean for_people)
 {
     Table *table = table_with(NULL, (const TableColumn[]){{"commit", .traits = TRAIT_KEY | TRAIT_TEXT},
                                                           {"verdict", .traits = TRAIT_TEXT},
-                                                          {"blocks", UNIT_COUNT, 0},
+                                                          {"rounds", UNIT_COUNT, 0},
                                                           {"subject", .traits = TRAIT_TEXT},
                                                           {"reason", .traits = TRAIT_TEXT},
                                                           {0}});
@@ -121,14 +143,14 @@ static Table *probes_table(const Bisection *bisection, gboolean for_people)
         const Probe *probe = &g_array_index(bisection->probes, Probe, i);
         table_text(table, for_people ? short_id(probe->commit).s : probe->commit.id);
         table_text(table, mark_names[probe->mark]);
-        table_number(table, probe->blocks);
+        table_number(table, probe->rounds);
         table_text(table, probe->commit.subject);
         table_text(table, probe->reason);
     }
     return table;
 }
 
-static char *remarks_of(const Bisection *bisection)
+char *bisection_remarks(const Bisection *bisection)
 {
     GString *text = g_string_new(NULL);
     const Change *only = bisection->changes->len == 1 ? change_at(bisection, 0) : NULL;
@@ -153,19 +175,27 @@ static char *remarks_of(const Bisection *bisection)
     return g_string_free(text, FALSE);
 }
 
+Tone bisection_tone(const Bisection *bisection)
+{
+    if (bisection->failure)
+        return TONE_BAD;
+    if (!bisection->is_over || bisection->changes->len == 0)
+        return TONE_PLAIN;
+    return bisection->call == CALL_SLOWER ? TONE_BAD : TONE_GOOD;
+}
+
 Document *bisection_report(const Bisection *bisection, gboolean full)
 {
     Document *report = document_new("noisefloor bisect");
-    g_autofree char *answer = answer_of(bisection);
-    g_autofree char *remarks = remarks_of(bisection);
-    Tone tone = bisection->call == CALL_SLOWER ? TONE_BAD : TONE_GOOD;
-    document_add_answer(report, bisection->changes->len ? tone : TONE_PLAIN, answer);
+    g_autofree char *answer = bisection_answer(bisection);
+    g_autofree char *remarks = bisection_remarks(bisection);
+    document_add_answer(report, bisection_tone(bisection), answer);
     if (bisection->changes->len > 1)
-        document_add_table(report, changes_for_people(bisection));
+        document_add_table(report, bisection_changes(bisection));
     if (*remarks)
         document_add(report, PART_PARAGRAPH, "%s", remarks);
     if (full && bisection->probes->len > 0)
-        document_add_table(report, probes_table(bisection, TRUE));
+        document_add_table(report, bisection_steps(bisection, TRUE));
     return report;
 }
 
@@ -184,7 +214,7 @@ Table *bisection_table(const Bisection *bisection)
                                                           {0}});
     for (guint i = 0; i < bisection->changes->len; i++) {
         const Change *change = change_at(bisection, i);
-        table_text(table, kind_names[change->kind]);
+        table_text(table, change_kind_names[change->kind]);
         table_text(table, change->first.id);
         table_text(table, change->last.id);
         TABLE_NUMBERS(table, change->commits, 1 + change->size.change, 1 + change->size.low, 1 + change->size.high,
@@ -211,8 +241,8 @@ void bisection_write_json(GString *out, const Bisection *bisection)
     const Change *only = bisection->changes->len == 1 ? change_at(bisection, 0) : NULL;
     gboolean is_named = only && only->kind == CHANGE_AT_COMMIT;
     TotalChange size = only ? only->size : bisection->whole;
-    g_autofree char *answer = answer_of(bisection);
-    g_autofree char *remarks = remarks_of(bisection);
+    g_autofree char *answer = bisection_answer(bisection);
+    g_autofree char *remarks = bisection_remarks(bisection);
     table_text(head, answer);
     table_text(head, remarks);
     table_text(head, is_named ? only->last.id : NULL);
@@ -221,6 +251,6 @@ void bisection_write_json(GString *out, const Bisection *bisection)
     table_text(head, call_names[bisection->call]);
     TABLE_NUMBERS(head, 1 + size.change, 1 + size.low, 1 + size.high, 1 + bisection->whole.change);
     g_autoptr(Table) changes = bisection_table(bisection);
-    g_autoptr(Table) steps = probes_table(bisection, FALSE);
+    g_autoptr(Table) steps = bisection_steps(bisection, FALSE);
     write_json_object(out, head, NAMES("changes", "steps"), (Table *[]){changes, steps}, 2);
 }

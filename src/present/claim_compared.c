@@ -51,7 +51,7 @@ static void add_processes(char **evidence, const Comparison *comparison, const S
         return;
     GString *text = g_string_new(*evidence);
     g_string_append_printf(text,
-                           " Each block had a new process for each, with %s, of which the first %d were a warm-up.",
+                           " Each round had a new process for each, with %s, of which the first %d were a warm-up.",
                            format_counted(comparison->plan->observations, "observation").s, candidate->warmup);
     if (candidate->versions)
         g_string_append_printf(text, " It ran with %s", candidate->versions);
@@ -78,7 +78,7 @@ void claims_add_compared(Claims *claims, const Comparison *comparison, double st
             "Measured: %s of %s against %s%s%s, in %s of a %s design, in random order%s%s.",
             pair->rounds->duet ? "CPU time, on a shared core," : metric_table[comparison->metric].phrase, second, first,
             *baseline->id.machine ? ", on " : "", baseline->id.machine,
-            format_counted(pair->differences->len, "paired block").s, comparison->design->name,
+            format_counted(pair->differences->len, "paired round").s, comparison->design->name,
             isnan(span) ? "" : ", over a span of ", isnan(span) ? "" : format_seconds(span).s);
         add_processes(&evidence, comparison, baseline, candidate);
         document_add(claims->document, PART_LEAD, "%s", claim);

@@ -9,7 +9,7 @@ static Figure *framed(FigureStyle style, const Comparison *comparison, const Pai
     Figure *figure = figure_new(style, "%s%s%s against %s: %s", text_or(pair->group, ""), pair->group ? ": " : "",
                                 pair->labels[1], pair->labels[0], what);
     figure->y_unit = comparison->difference_unit;
-    figure->x_label = "block";
+    figure->x_label = "round";
     figure->y_marks[0] = -pair->margin;
     figure->y_marks[1] = pair->margin;
     figure_caption(figure, "%s",
@@ -20,7 +20,7 @@ static Figure *framed(FigureStyle style, const Comparison *comparison, const Pai
 
 Figure *comparison_differences(const Comparison *comparison, const Pair *pair)
 {
-    Figure *figure = framed(FIGURE_POINTS, comparison, pair, "the difference in each block");
+    Figure *figure = framed(FIGURE_POINTS, comparison, pair, "the difference in each round");
     Trace *traces[] = {figure_trace(figure, "ran second"), figure_trace(figure, "ran first")};
     for (guint i = 0; i < pair->kept->len; i += pair->kept->len / MOST_POINTS + 1) {
         guint round = g_array_index(pair->kept, guint, i);

@@ -34,7 +34,7 @@ char *comparison_details(const Comparison *comparison, const Pair *pair)
     text_list_add(text, "\n", "Position: the median change is %s when %s ran before %s, and %s after.",
                   format_value(unit, pair->when_first).s, pair->labels[1], pair->labels[0],
                   format_value(unit, pair->when_second).s);
-    text_list_add(text, "\n", "Drift: Spearman's rho of the difference against the block is %s.",
+    text_list_add(text, "\n", "Drift: Spearman's rho of the difference against the round is %s.",
                   format_value(UNIT_CORRELATION, pair->drift).s);
     return g_string_free(text, FALSE);
 }

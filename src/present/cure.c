@@ -87,9 +87,9 @@ char *cure_for(const Comparison *comparison, const Pair *pair)
         return g_strdup("Page faults make most of this noise. To keep malloc from giving memory back between calls, "
                         "add --env MALLOC_TOP_PAD_=268435456");
     if (blocks > (double)evidence->blocks && seconds > 0 && seconds <= MOST_ADVISED_SECONDS)
-        return comparison->rule.blocks ? g_strdup_printf("More blocks may settle it: try --runs %.0f.", blocks)
+        return comparison->rule.blocks ? g_strdup_printf("More rounds may settle it: try --runs %.0f.", blocks)
                                        : g_strdup_printf("About %s may settle it: try --max-time %.0fs.",
-                                                         format_counted(blocks, "block").s, seconds);
+                                                         format_counted(blocks, "round").s, seconds);
     if (evidence->k > 0 && pair->doubt == DOUBT_NOISE && margin <= WIDEST_ADVISED_MARGIN)
         return g_strdup_printf("A quieter machine may settle it; so would accepting --margin %s.",
                                format_percent(margin).s);

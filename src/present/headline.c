@@ -34,7 +34,7 @@ static char *ranking_headline(const Comparison *comparison)
                                verdict_metric_words(comparison), format_percent(comparison->rule.margin).s);
     if (!next)
         return g_strdup_printf("None of the %u is told apart from the others, after %s.", leaders->len,
-                               format_counted(rounds->count, "block").s);
+                               format_counted(rounds->count, "round").s);
     GString *text = g_string_new(NULL);
     add_leaders(text, leaders);
     g_string_append(text, leaders->len == 1 ? " is the " : " are the ");

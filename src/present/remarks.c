@@ -18,7 +18,7 @@ static void add_noise_reason(GString *text, const Comparison *comparison, const 
     Evidence change = pair->change;
     ShortText margin = verdict_margin(comparison, pair);
     if (change.k == 0)
-        g_string_append(text, "there were too few blocks for an interval.");
+        g_string_append(text, "there were too few rounds for an interval.");
     else if (comparison->rule.requirement != REQUIRE_NOTHING)
         g_string_append_printf(text, "the interval lay on both sides of the margin of %s.", margin.s);
     else if (!comparison->design->open_ended)
@@ -36,13 +36,13 @@ static void add_reason(GString *text, const Comparison *comparison, const Pair *
     switch (pair->doubt) {
     case DOUBT_NOISE: add_noise_reason(text, comparison, pair); break;
     case DOUBT_BLOCKS:
-        g_string_append_printf(text, "it had fewer than the %d blocks that a verdict takes.",
+        g_string_append_printf(text, "it had fewer than the %d rounds that a verdict takes.",
                                comparison->state == EVENT_FINISHED ? rule->least_blocks : rule->proof_blocks);
         break;
     case DOUBT_EARLY:
         g_string_append(text, pair->evidence.stalls[SIDE_A].count || pair->evidence.stalls[SIDE_B].count
                                   ? "it was too early to tell how often the stalls come."
-                                  : "it was too early to trust so few blocks.");
+                                  : "it was too early to trust so few rounds.");
         break;
     case DOUBT_TOTAL:
         g_string_append(text, "the totals disagreed with the typical run: some runs are much slower than the rest.");
@@ -250,7 +250,7 @@ static char *remarks_on(const Comparison *comparison, gboolean brief)
         text_list_add(text, "\n", "The requirement '%s', with a margin of %s, is %s%s.",
                       requirement_names[rule->requirement], verdict_margin(comparison, comparison->pairs->pdata[0]).s,
                       proof_names[comparison_proof(comparison)],
-                      comparison->dropped->len ? ": a dropped block fails it" : "");
+                      comparison->dropped->len ? ": a dropped round fails it" : "");
     FOR_EACH (Rounds, rounds, comparison->rounds)
         if (rounds->void_reason && !comparison->is_void)
             add_void(text, rounds);

@@ -113,7 +113,7 @@ char *verdict_interval_words(const Comparison *comparison, const Pair *pair, int
 {
     double low = pair->primary.low;
     double high = pair->primary.high;
-    ShortText blocks = format_counted(pair->differences->len, "block");
+    ShortText blocks = format_counted(pair->differences->len, "round");
     if (isnan(low))
         return g_strdup_printf("no interval yet, %s", blocks.s);
     gboolean is_share = !comparison->design->in_units;
@@ -151,7 +151,7 @@ static gboolean total_contradicts(const Comparison *comparison, const Pair *pair
     return change.k > 0 && fabs(total) >= margin && typical_differs && (total > change.high || total < change.low);
 }
 
-/* "B is 63% slower than A in total (99% interval 20 to 110%, 360 blocks), though its typical run is 30% faster." */
+/* "B is 63% slower than A in total (99% interval 20 to 110%, 360 rounds), though its typical run is 30% faster." */
 static char *total_sentence(const Comparison *comparison, const Pair *pair)
 {
     const Evidence *evidence = &pair->evidence;
@@ -165,7 +165,7 @@ static char *total_sentence(const Comparison *comparison, const Pair *pair)
     if (isfinite(total->high))
         g_string_append_printf(text, " to %s", format_share(less ? -total->low : total->high).s);
     g_string_append_printf(text, ", %s), though its typical run is ",
-                           format_counted(pair->differences->len, "block").s);
+                           format_counted(pair->differences->len, "round").s);
     if (evidence->low > 0 || evidence->high < 0)
         g_string_append_printf(text, "%s %s.", format_share(fabs(evidence->median)).s,
                                direction_of(comparison, pair, evidence->median < 0));
@@ -180,7 +180,7 @@ static char *no_verdict(const Comparison *comparison, const Pair *pair)
         return g_strdup_printf("No verdict, as the comparison is void: %s.", comparison->detail);
     if (pair->rounds->void_reason)
         return g_strdup_printf("No verdict, as it is void: %s.", pair->rounds->void_reason);
-    return g_strdup_printf("No verdict: the fixed design has only %u of its %u blocks.", pair->rounds->count,
+    return g_strdup_printf("No verdict: the fixed design has only %u of its %u rounds.", pair->rounds->count,
                            comparison->planned_rounds);
 }
 
@@ -208,6 +208,14 @@ char *verdict_sentence(const Comparison *comparison, const Pair *pair)
             "In total %s took %s %s %s than %s, but its typical run does not show that: unresolved (%s).", b,
             format_share(fabs(pair->evidence.total.change)).s, pair->evidence.total.change > 0 ? "more" : "less",
             verdict_metric_words(comparison), a, interval);
+    double change = pair->change.median;
+    if (pair->change.k == 0 && fabs(change) > comparison->rule.margin)
+        return g_strdup_printf("%s seems %s %s than %s%s, but that is unresolved (%s).", b,
+                               format_share(fabs(change)).s, direction_of(comparison, pair, change < 0), a,
+                               measure_of(pair), interval);
+    if (pair->doubt == DOUBT_NOISE && comparison->design->open_ended && (pair->change.low > 0 || pair->change.high < 0))
+        return g_strdup_printf("Whether %s differs from %s%s by more than %s is unresolved (%s).", b, a, measure.s,
+                               verdict_margin(comparison, pair).s, interval);
     return g_strdup_printf("The difference between %s and %s%s is unresolved (%s).", b, a, measure.s, interval);
 }
 

@@ -16,6 +16,7 @@ static const Field fields[] = {
     {"good", FIELD_TEXT, AT(good), .check = check_id},
     {"bad", FIELD_TEXT, AT(bad), .check = check_id},
     {"words", FIELD_TEXTS, AT(words)},
+    {"created", FIELD_TEXT, AT(created)},
     {0},
 };
 

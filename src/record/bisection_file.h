@@ -7,6 +7,7 @@ typedef struct {
     char *folder;     /* in which it began */
     char *good, *bad; /* ids */
     GStrv words;      /* of its command line, from the command's name on */
+    char *created;    /* ISO 8601 */
 } BisectionFile;
 
 /* Returns its absolute folder: FOLDER, or if that is NULL a new one among the user's records. */

@@ -133,17 +133,27 @@ static int newest_first(const void *a, const void *b)
     return strcmp(*(char *const *)b, *(char *const *)a);
 }
 
-GStrv store_list(void)
+static GStrv list(gboolean with_bisections)
 {
     g_autofree char *root = path_of_records();
     g_autoptr(GDir) dir = g_dir_open(root, 0, NULL);
     GPtrArray *folders = g_ptr_array_new();
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
         g_autofree char *folder = g_build_filename(root, name, NULL);
-        if (store_is_record(folder))
+        if (store_is_record(folder) || (with_bisections && store_is_bisection(folder)))
             g_ptr_array_add(folders, g_steal_pointer(&folder));
     }
     g_ptr_array_sort(folders, newest_first);
     g_ptr_array_add(folders, NULL);
     return (GStrv)g_ptr_array_free(folders, FALSE);
+}
+
+GStrv store_list(void)
+{
+    return list(FALSE);
+}
+
+GStrv store_list_all(void)
+{
+    return list(TRUE);
 }

@@ -25,8 +25,9 @@ char *store_create(const char *folder, const Plan *plan, const Node *machine, GE
  * The writer itself must not ask, as closing the lock file would release its lock. */
 pid_t store_writer(const char *folder);
 
-/* The user's records, newest first. */
+/* The user's records, newest first; and the same with their bisections. */
 GStrv store_list(void);
+GStrv store_list_all(void);
 
 /* A descriptor that holds the record's lock until it is closed, or -1. */
 int store_lock(const char *folder, GError **error);

@@ -177,7 +177,7 @@ static gboolean add_time_from(GString *line, const Worker *worker, GError **erro
     g_autoptr(GRegex) pattern = g_regex_new(workload_of(worker)->time_from, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int start = 0;
-    if (!g_regex_match(pattern, said, 0, &match))
+    if (!g_regex_match(pattern, said, G_REGEX_MATCH_NOTEMPTY, &match))
         return fail_run(error, "--time-from matches nothing that it printed");
     if (!g_match_info_fetch_pos(match, 1, &start, NULL) || start < 0) {
         g_match_info_fetch_pos(match, 0, &start, NULL);

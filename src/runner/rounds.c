@@ -34,7 +34,7 @@ static void announce_duration(const Suite *suite)
         return;
     guint blocks = plan_round_count(plan);
     if (blocks) {
-        runner_event(suite->runner, EVENT_CONTINUED, "%u blocks will take about %s", blocks,
+        runner_event(suite->runner, EVENT_CONTINUED, "%u rounds will take about %s", blocks,
                      format_seconds(blocks * block_seconds).s);
         return;
     }

@@ -37,6 +37,14 @@ static char *program_text(const Scenario *scenario)
     return is_local_path ? g_steal_pointer(&first) : g_strdup(text);
 }
 
+/* A compared command's set-up runs once, as a build does. Any other runs before each block. */
+static const char *lasting_step(const Scenario *scenario, const char *name)
+{
+    if (g_str_equal(name, "build"))
+        return scenario->build;
+    return scenario_is_command(scenario) ? scenario->setup : NULL;
+}
+
 static gboolean refuse_shared(const Scenario *first, const Scenario *second, const char *name, gboolean same_text,
                               GError **error)
 {
@@ -46,20 +54,17 @@ static gboolean refuse_shared(const Scenario *first, const Scenario *second, con
                           "could overwrite the other's work. Give each a folder of its own with --dir; or if the step "
                           "does not use the variables, set them in the commands, as in 'NAME=1 ./program'",
                           first->name, second->name, name);
+    if (g_regex_match_simple("\\bgit (checkout|switch)\\b", text_or(lasting_step(first, name), ""), 0, 0))
+        return fail_input(error,
+                          "variants take turns, so they cannot share a checkout; in place of that --%s, give --rev "
+                          "once for each revision",
+                          name);
     return fail_input(
         error,
         "'%s' and '%s' have different --%s steps in one folder, so the last could overwrite the other's "
         "work. Give each a folder of its own with --dir, or make two differently named programs in one step%s",
         first->name, second->name, name,
         g_str_equal(name, "setup") ? "; or make it --prepare, which runs before each run" : "");
-}
-
-/* A compared command's set-up runs once, as a build does. Any other runs before each block. */
-static const char *lasting_step(const Scenario *scenario, const char *name)
-{
-    if (g_str_equal(name, "build"))
-        return scenario->build;
-    return scenario_is_command(scenario) ? scenario->setup : NULL;
 }
 
 /* The variants of a GROUP clash in one folder. With NULL, any scenarios do, if they also run the same file there. */

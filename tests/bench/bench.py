@@ -1,4 +1,7 @@
-"""usage: bench.py [SECTION...]   Prints each result beside its target. Run it on an idle machine."""
+"""usage: bench.py [SECTION...]   Prints each result beside its target, and fails if any is missed.
+
+Run it on an idle machine.
+"""
 
 import pathlib
 import sys
@@ -17,6 +20,7 @@ import bench_saved  # noqa: E402
 import bench_scaling  # noqa: E402
 import bench_suites  # noqa: E402
 import bench_why  # noqa: E402
+from common import MISSES  # noqa: E402
 from harness import Home  # noqa: E402
 
 SECTIONS = {
@@ -62,3 +66,5 @@ if __name__ == "__main__":
         print(name, flush=True)
         with tempfile.TemporaryDirectory() as folder:
             SECTIONS[name](Home(folder))
+    if MISSES:
+        sys.exit(f"{len(MISSES)} missed: {'; '.join(MISSES)}")

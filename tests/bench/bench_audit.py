@@ -21,7 +21,7 @@ def make_study(home, scale):
 
 def audit(home):
     times = []
-    for scale, least in ((1, 4), (10, 2)):
+    for scale in (1, 10):
         study = make_study(home, scale)
         commands = f"{EXACT} {study}", [sys.executable, ESTIMATE, "audit", study]
         ours, theirs = race(home, *commands)
@@ -29,7 +29,7 @@ def audit(home):
             f"{259200 * scale:,} rows, against NumPy's estimate",
             theirs / ours,
             "x",
-            least=least,
+            least=4,
             note=f"{ours:.3f} s, {theirs:.3f} s",
         )
         memory, their_memory = (peak_megabytes(home, command) for command in commands)
@@ -103,6 +103,6 @@ def readers(home):
             f"{name}, a million samples, against Python's load",
             ours / python,
             "x",
-            most=1 if name in LOADERS else 2,
+            most=1,
             note=note,
         )

@@ -1,4 +1,5 @@
 import contextlib
+import math
 import os
 import pathlib
 import shlex
@@ -13,12 +14,15 @@ LOAD = str(pathlib.Path(PROGRAM).with_name("bench-load"))
 BARE = str(pathlib.Path(PROGRAM).with_name("bench-bare"))
 PEER_PATH = f"{pathlib.Path(shutil.which(FRAMEWORK_PYTHON) or '.').parent}:{os.environ['PATH']}"
 HYPERFINE, PYPERF = (shutil.which(name, path=PEER_PATH) for name in ("hyperfine", "pyperf"))
+MISSES = []
 
 
 def show(what, value, unit="", most=None, least=None, note=""):
     """Prints a result beside its target, if it has one."""
     target = f"<= {most:g}" if most is not None else f">= {least:g}" if least is not None else ""
     missed = (most is not None and value > most) or (least is not None and value < least)
+    missed = missed or (target != "" and math.isnan(value))
+    MISSES.extend([what.strip()] if missed else [])
     mark = "MISSED" if missed else "ok" if target else ""
     print(f"  {what:58} {value:9.3g} {unit:5} {target:8} {mark:6} {note}".rstrip(), flush=True)
 

@@ -149,7 +149,7 @@ def test_an_interrupted_comparison_resumes(home, design, stopped):
     partial = json.loads(process.communicate()[0])["comparisons"][0]
     assert (partial["verdict"], partial["blocks"], partial["low"] is None) == (stopped, 13, stopped is None)
     if stopped:
-        assert "fewer than the 60 blocks" in home.run("compare --from r", status=1).stdout
+        assert "fewer than the 60 rounds" in home.run("compare --from r", status=1).stdout
         assert "at least 10.0% slower" in home.run("claim r").stdout
     final = home.json("compare --resume r --yes")["comparisons"][0]
     assert (final["verdict"], final["blocks"]) == ("slower", 24 if design else 60)
@@ -188,7 +188,7 @@ def test_a_paired_file_is_held_to_the_design(home):
         return home.write("p.csv", "block,position,variant,status,wall_ns\n" + "".join(rows))
 
     timed_out = write(status=lambda block: "timeout" if block == 5 else "ok")
-    assert "void: block 5 timed out" in home.run("compare --from", timed_out, status=1).stdout
+    assert "void: round 5 timed out" in home.run("compare --from", timed_out, status=1).stdout
     assert "block 1 has two variants in one position" in home.refused("compare --from", write(position=lambda v: 1))
     assert "skips 11 block numbers" in home.run("compare --from", write(blocks=range(1, 25, 2))).stdout
     assert "named twice" in home.refused("compare --from p.csv v1 v1")

@@ -121,7 +121,7 @@ def test_a_single_run_gets_the_command_for_more_blocks(home):
         ('{\n"results": [\n}', "in:3: not valid JSON"),
         ('{"benchmarks": [\n' + '{"name": "a", "real_time": 1},\n' * 200 + '{"name": a}]}', "in:202: not valid JSON"),
         ('{"benchmarks": [\n{"name": "a", "real_time": 1}\n], x}', "in:3: not valid JSON"),
-        ('{"benchmarks": [{"name": "a", "real_time": 1}', "ends within a list"),
+        ('{"benchmarks": [{"name": "a", "real_time": 1}', "premature EOF"),
         ('{"a": 1}\n{"a": 2}', "more follows"),
         ('{"a": 1}', "no results of hyperfine"),
         ("[" * 100000, "nested deeper than the limit"),
@@ -216,3 +216,22 @@ def test_the_report_is_self_contained_and_in_order(home, needs):
 def test_without_gnuplot_the_report_has_its_tables(home):
     page = home.run("audit --format html", FIXTURES / "format-1", env={"PATH": "/nonexistent"}).stdout
     assert "<table>" in page and "<svg" not in page and "apt install gnuplot" in page
+
+
+def test_json_with_bare_nan_and_a_last_comma(home):
+    rows = '{"name": "NaN, ]", "real_time": 1, "cv": NaN}, {"name": "NaN, ]", "real_time": 3, "cv": -Infinity},'
+    (row,) = home.table("dispersion", home.write("in", f'{{"benchmarks": [{rows}\n]}}'))
+    assert (row["scenario"], row["mean"]) == ("NaN, ]", 2)
+
+
+@pytest.mark.parametrize(
+    "bad,cause",
+    [("", None), ("7,x\n", "in:150002: in the column 'wall_ns'"), ('7,"1\n', "in:150002: this row is over the limit")],
+)
+def test_a_file_that_is_split_on_another_thread(home, bad, cause):
+    rows = "".join(f"{row // 50},{1000 + row % 7}\n" for row in range(150000))
+    home.write("in", f"block,wall_ns\n{rows}{bad}{rows}")
+    if cause:
+        assert cause in home.refused("audit in")
+    else:
+        assert home.table("coverage", "in")[0]["accepted"] == 300000

@@ -9,6 +9,8 @@ import sys
 
 import pytest
 from harness import PROGRAM, SMALL, SOURCE
+from repositories import Repository
+from terminal import Pty
 
 PAGES = sorted((SOURCE / "man").iterdir())
 COMMANDS = "view list run why audit claim compare diff history bisect".split()
@@ -35,15 +37,37 @@ def test_pages_format_without_warnings(page, needs):
     )
 
 
-def test_help_and_the_manual_have_the_same_options_and_tables(home):
-    helps = "".join(home.run(f"{command} --help").stdout for command in COMMANDS)
-    manual = plain((SOURCE / "man/noisefloor.1").read_text())
-    section = manual[manual.index(".SH OPTIONS") : manual.index(".SH TABLES")]
-    ours = {option for option in re.findall("--[a-z-]+", section) if not option.startswith("--benchmark")}
-    assert ours - {"--version"} == set(re.findall("--[a-z-]+", helps))
-    assert max(map(len, helps.splitlines())) <= 80
+def options_in(text):
+    return {option for option in re.findall("--[a-z-]+", text) if not option.startswith("--benchmark")}
+
+
+def page_of(command):
+    return plain((SOURCE / f"man/noisefloor{'-' + command if command else ''}.1").read_text())
+
+
+# The pages whose options a command's own page says that it takes.
+INHERITED = {"compare": ["run"], "why": ["run"], "bisect": ["compare", "run"], "claim": ["audit"], "history": ["diff"]}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_fits_a_screen_and_agrees_with_the_manual(home, command):
+    short, whole = (home.run(f"{command} {flag}").stdout for flag in ("--help", "--help-all"))
+    assert len(short.splitlines()) <= 23 and max(map(len, (short + whole).splitlines())) <= 80
+    assert options_in(whole) - {"--help"} <= options_in(short)
+    defined = {
+        name: options_in(" ".join(re.findall(r"^\.TP\n(.*)", page_of(name), re.M)))
+        for name in ("", command, *INHERITED.get(command, []))
+    }
+    assert defined[command] <= options_in(whole) <= set().union(*defined.values())
+
+
+def test_every_command_and_table_is_in_the_help_and_the_manual(home):
+    questions = dict(re.findall(r"^  (.*\?) +([a-z]+)", home.run("--help").stdout, re.M))
+    assert set(questions.values()) == {*COMMANDS, "example"}
+    assert all(f"noisefloor-{command}" in page_of("") for command in COMMANDS)
     tables = re.search(r"valid: (.*)\)", home.refused("audit --table x")).group(1).split(", ")
-    assert tables == re.findall("^([a-z]+)@", manual, re.M) and all(table in helps for table in tables)
+    assert tables == re.findall("^([a-z]+)@", page_of("audit").split(".SH TABLES")[1], re.M)
+    assert all(table in home.run("audit --help").stdout for table in tables)
 
 
 def terms_of(page):
@@ -72,47 +96,70 @@ def project(home):
     home.conf("conditions/steady", "warmup: 5")
     home.conf("method", "fit: {observations: 12}\ncompare: {budget: 1ms}")
     home.write("big.txt", "words " * 1000)
-    home.write("bench.py", "def run(): pass\n")
+    home.write("bench.py", "def bench_nothing(): pass\ndef bench_sum(): return sum(range(9))\n")
     for folder in ("old", "new"):
         (home / folder).mkdir()
     for folder, seconds in (("before", 1), ("after", 1.5)):
         for run in range(2):
             times = [seconds + (run + sample) / 1000 for sample in range(20)]
             home.write(f"{folder}/{run}.json", json.dumps({"results": [{"command": "job", "times": times}]}))
-    home.write("repository/Makefile", "bench: source\n\tinstall source bench\n")
-    home.write("repository/source", "#!/bin/sh\nsleep 0.02\n")
-    shell(
-        home,
-        "git init -b main; git add .; git -c user.name=test -c user.email=test@example.org commit -m first",
-        "repository",
-    )
+    shutil.copy(home / "after/0.json", home / "main.json")
+    shutil.copy(home / "before/0.json", home / "branch.json")
+    for night in range(30):
+        home.write(f"nightly/{night}.txt", f"BenchmarkJob 1 {100 + night * 7 % 30 / 30 + 20 * (night > 9)} ns/op\n")
+    repository = Repository(home, "repository")
+    repository.commit("first", {"Makefile": "bench: source\n\tinstall source bench\n", "source": "#!/bin/sh\n"})
+    repository.git("tag v1.0")
+    repository.commit("second", {"source": "#!/bin/sh\nsleep 0.02\n"})
     return home
 
 
-def commands_of(example):
-    return re.sub(r"^\$ ", "", example, flags=re.M)
+def commands_of(command):
+    found = examples(f"noisefloor{'-' + command if command else ''}.1")
+    return [re.sub(r"^\$ ", "", example, flags=re.M) for example in found if example.startswith("$ ")]
 
 
-ANSWERS = [
-    "A difference of 8% in the wall time of gzip",
-    "the noise comes from",
-    "Hodges-Lehmann",
-    "against the best",
-    "49.5% more time",
-    "job is slower",
-]
+# What each example of each page prints. None stands for the pull request's recipe, which has a test of its own.
+ANSWERS = {
+    "": ["may be noise", "gzip -"],
+    "run": ["may be noise", "gzip -k -9", "mlp-train-16"],
+    "why": ["the noise comes from", "the noise comes from"],
+    "compare": ["gzip -", "against the best", "benchmarks", "Hodges-Lehmann", None],
+    "bisect": ["slower (interval"],
+    "diff": ["job is slower", "The requirement is met"],
+    "history": ["became slower at 10.txt", "The requirement is met"],
+    "audit": ["may be noise", "random-split"],
+    "claim": ["A difference of 8% in the wall time of gzip", "49.5% more time"],
+    "list": ["paper-short"],
+    "view": ["1/11", "job is slower"],
+}
 
 
-@pytest.mark.parametrize("index", range(len(examples("noisefloor.1")) - 1))
-def test_the_examples_run(project, index):
-    result = shell(project, commands_of(examples("noisefloor.1")[index]))
-    assert result.returncode == 0 and ANSWERS[index] in result.stdout, result.stdout + result.stderr
+def test_every_page_opens_with_examples_that_are_run():
+    assert set(ANSWERS) == {"", *COMMANDS}
+    for command, answers in ANSWERS.items():
+        assert len(commands_of(command)) == len(answers)
+        assert re.findall(r"^\.SH (.*)", page_of(command), re.M)[2] == "EXAMPLES"
+
+
+@pytest.mark.parametrize(
+    "command,index", [(name, i) for name, answers in ANSWERS.items() for i, answer in enumerate(answers) if answer]
+)
+def test_the_examples_run(project, command, index):
+    example, answer = commands_of(command)[index], ANSWERS[command][index]
+    if command == "view":
+        console = Pty(project, *example.split()[1:])
+        console.until(answer.encode())
+        assert console.close() == ""
+    else:
+        result = shell(project, example, "repository" if command == "bisect" else ".")
+        assert result.returncode == 0 and answer in result.stdout, result.stdout + result.stderr
 
 
 @pytest.mark.parametrize("seconds,passes", [(0.001, True), (0.2, False)])
 def test_the_pull_request_recipe(project, seconds, passes):
     project.write("repository/source", f"#!/bin/sh\nsleep {seconds}\n")
-    result = shell(project, commands_of(examples("noisefloor.1")[-1]), "repository")
+    result = shell(project, commands_of("compare")[-1], "repository")
     assert (result.returncode == 0) == passes and "not-slower" in (project / "repository/comment.md").read_text()
 
 

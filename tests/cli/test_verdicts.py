@@ -114,7 +114,7 @@ def test_a_later_run_that_hangs_under_the_cap_is_a_timeout(home):
 
 def test_a_cap_that_leaves_no_interval_fails_a_requirement(home):
     result = home.run(f"compare 'sleep 0.2' 'sleep 0.2' {GUARD} --max-time 3s", status=1)
-    assert "too few blocks for an interval" in result.stdout
+    assert "too few rounds for an interval" in result.stdout
 
 
 @pytest.mark.parametrize("victim,number", [("conductor", signal.SIGTERM), ("runner", signal.SIGKILL)])

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 from harness import FIXTURES, PATIENCE, SMALL, wait_until
+from repositories import Repository
 from terminal import Pty, Tmux
 
 EXAMPLE_SIZES = [(80, 24), (200, 50)]
@@ -252,8 +253,8 @@ def test_the_form_offers_every_option_of_compare(console, home):
     screen = console(size=(200, 80))
     screen.see("Press Enter")
     screen.press("6")
-    measuring = home.run("compare --help").stdout.split("--from")[0]
-    options = set(re.findall(r"^  (?:-\w, )?--([a-z-]+)", measuring, re.M)) - {"scenario", "python"}
+    measuring = home.run("compare --help-all").stdout.split("  --from")[0]
+    options = set(re.findall(r"^  (?:-\w, )?--([a-z-]+)", measuring, re.M)) - {"scenario", "python", "export"}
     assert len(options) > 20
     screen.see("[ Start ]", *(f"│ {option} " for option in options))
 
@@ -413,3 +414,34 @@ def test_a_sweep_from_the_form(console):
     screen.type("n 0,3,6")
     screen.press("Space")
     screen.see("sleep 0.00 is the fastest", "rank")
+
+
+@pytest.mark.parametrize("size", EXAMPLE_SIZES)
+def test_a_bisection(console, home, size):
+    home.conf("method", "compare: {least_time: 1h, budget: 1h, proof_blocks: 12}")
+    project = Repository(home)
+    scripts = (f"#!/bin/sh\necho {100 + 10 * (number >= 5)} us\n" for number in range(9))
+    commits = [project.commit(f"commit {number}", {"app": script}) for number, script in enumerate(scripts)]
+    screen = console(size=size, env="env -C project")
+    screen.see("Press Enter")
+    screen.press("6", "Enter")
+    screen.type("./app")
+    screen.press("Down", "Down", "Down", "Enter")
+    screen.type(f"{commits[0]} main")
+    while "--time-from" not in screen.text():
+        shown = screen.text()
+        screen.press("Down")
+        wait_until(lambda: screen.text() != shown)
+    screen.press("Enter")
+    screen.type("(.*)")
+    screen.press("Space")
+    screen.see(f"{commits[5][:10]} made it 10.0% slower", "▁▁▁▁▁████", "commit 4")
+    screen.press("e")
+    screen.see("Wrote")
+    assert "commit 5" in (home / "project/noisefloor-report.html").read_text()
+    screen.press("Enter")
+    screen.see("finished in")
+    screen.press("7")
+    screen.see(f"finished     bisect {commits[0][:20]}")
+    screen.press("Enter")
+    screen.see("made it 10.0% slower")

@@ -7,6 +7,8 @@ import subprocess
 import pytest
 from harness import PROGRAM, SOURCE
 
+BENCHMARK = "#include <noisefloor.h>\nNOISEFLOOR_BENCH(nothing) { NOISEFLOOR_LOOP {} }\nNOISEFLOOR_MAIN\n"
+
 
 @pytest.mark.parametrize("origin", ["tarball", "clone"])
 def test_the_main_job_runs_from_an_installation(home, needs, origin):
@@ -30,7 +32,10 @@ def test_the_main_job_runs_from_an_installation(home, needs, origin):
     home.write("empty/model.py", "def run(): pass\n")
     assert "model.py" in shell(f"{program} run --condition fast --executions 1 --python model.py true", "empty")
     assert "cautious" in shell(f"{program} audit {home / 'prefix/share/noisefloor/example'}", "empty")
+    home.write("empty/bench.c", BENCHMARK)
+    shell(f"cc -O2 -Wall -Werror -I{home / 'prefix/include'} bench.c -o bench", "empty")
+    assert "nothing" in shell(f"{program} run --condition fast --executions 1 --harness c ./bench", "empty")
     assert all(
         (home / "prefix/share" / file).exists()
-        for file in ("man/man1/noisefloor.1", "bash-completion/completions/noisefloor")
+        for file in ("man/man1/noisefloor-compare.1", "bash-completion/completions/noisefloor")
     )

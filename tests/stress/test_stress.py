@@ -10,6 +10,7 @@ import subprocess
 import time
 
 from harness import FIXTURES, PROGRAM, wait_until
+from repositories import Repository
 from terminal import Pty
 
 
@@ -60,14 +61,20 @@ def test_a_disk_that_really_fills(home, needs):
 
 def test_100000_keys_clicks_and_resizes(home):
     chance = random.Random(2)
-    keys = [bytes([c]) for c in b"1234567[]hjklHLgGrRfFmMnNsSacwox?0+-= \t\n"] + [
+    keys = [bytes([c]) for c in b"123456789[]hjklHLgGrRfFmMnNsSacwox?0+-= \t\n"] + [
         b"\033O" + bytes([c]) for c in b"ABCDHF"
     ]
     keys += [b"\033[5~", b"\033[6~", b"\033[Z", b"\x7f", "é漢".encode(), b"\033\0"]
     for name in ("quick", "full", "paper", "paper-short", "gate-study"):
         home.conf(f"presets/{name}", "scenarios: [mlp-infer-1]\nconditions: [fast]\nexecutions: 2\nobservations: 12")
     home.conf("method", "compare: {max_time: 1s}")
+    home.conf("presets/why", "scenarios: [mlp-infer-1]\nconditions: [ungated]\ntime_limit: 1s")
     home.run("compare --fixed true true")
+    home.run("compare -P n 1 4", "echo {n}")
+    home.run("why")
+    project = Repository(home)
+    commits = [project.commit(str(n), {"app": f"#!/bin/sh\necho {10 + (n > 2)} us\n"}) for n in range(6)]
+    home.run(f"bisect {commits[0]} main ./app --time-from '(.*)'", folder="project")
     # Random text may be typed as a command, so none must be found.
     console = Pty(home, "view", FIXTURES / "format-1", env={"PATH": "/nonexistent", "HOME": str(home.path)})
     for _ in range(100000):

@@ -84,7 +84,12 @@ START_TEST(rate_and_its_error_match_brute_force)
     g_autoptr(Ragged) windows = random_windows(_i, 1);
     g_autoptr(Pool) pool = pool_new(windows, NULL, windows->count);
     static const double thresholds[] = {0.01, 0.1, 0.2, 2.0 / 3, 2};
+    double first[4];
+    double last[3];
+    pool_rates(pool, thresholds, G_N_ELEMENTS(first), first);
+    pool_rates(pool, thresholds + 2, G_N_ELEMENTS(last), last);
     for (size_t i = 0; i < G_N_ELEMENTS(thresholds); i++) {
+        ck_assert_double_eq(i < 2 ? first[i] : last[i - 2], pool_rate(pool, thresholds[i]));
         double left_out[16];
         for (size_t block = 0; block < windows->count; block++)
             left_out[block] = rate_by_brute_force(windows, thresholds[i], block);

@@ -1,5 +1,6 @@
 #include "app.h"
 #include "follow.h"
+#include "views/bisection.h"
 #include "views/compare_form.h"
 #include "views/compare_picture.h"
 #include "views/status.h"
@@ -36,7 +37,7 @@ static void draw_charts(Rect area, const Picture *picture)
     if (!figure_is_empty(picture->narrowing))
         chart_draw(draw_box(cut_right(&area, area.width / 2), STYLE_BOLD, "The interval, and the margin"),
                    picture->narrowing, NULL);
-    chart_draw(draw_box(area, STYLE_BOLD, "The difference in each block"), picture->differences, NULL);
+    chart_draw(draw_box(area, STYLE_BOLD, "The difference in each round"), picture->differences, NULL);
 }
 
 static void draw_pair(Rect area, const Picture *picture)
@@ -55,6 +56,10 @@ static void draw(Rect area)
 {
     if (compare_form_is_open()) {
         compare_form_draw(area);
+        return;
+    }
+    if (app.bisection) {
+        bisection_view_draw(area);
         return;
     }
     Question question = app_question();
@@ -108,6 +113,8 @@ static void act(Command command)
         compare_form_act(command);
     else if (command.action == ACTION_RESET)
         compare_form_open(NULL);
+    else if (app.bisection)
+        bisection_view_act(command);
     else if (picture && picture->has_overview && !state.shows_pair)
         act_on_overview(command);
     else if (picture)
@@ -123,6 +130,7 @@ static void forget(void)
     state.shows_pair = FALSE;
     state.first_line = 0;
     compare_form_hide();
+    bisection_view_forget();
 }
 
 const View compare_view = {
@@ -132,11 +140,12 @@ const View compare_view = {
     forget,
     compare_form_close,
     .glossary =
-        "block\tEach variant run once, in random order. Noise that lasts longer than a block falls on both alike.\n"
+        "round\tEach variant run once, in random order. Noise that lasts longer than a round falls on both alike.\n"
         "rank\tVariants that are not told apart share one. The ratio and its interval are against the best.\n"
-        "difference\tHow much longer (+) or shorter (-) one took than the other in one block.\n"
+        "difference\tHow much longer (+) or shorter (-) one took than the other in one round.\n"
         "duet\tBoth ran at once on one CPU, so the same noise fell on both, and their CPU times are compared.\n"
         "interval\tWhere the typical difference lies. In the sequential design it holds however often you look.\n"
+        "bisect\tEach commit that is tried runs beside both ends, until it is clear which of them it resembles.\n"
         "margin\tThe least difference that matters: the dotted lines. The solid line is no difference.\n"
         "equivalent\tThe whole interval lies within the margin.\n"
         "unresolved\tThe data do not say. That is not the same as equivalent.\n"

@@ -27,6 +27,8 @@ GPtrArray *compare_fields_new(void)
     add_row(rows, "B", "What is compared with A. Leave it as A to compare two thread counts or two folders.", NULL);
     add_row(rows, "", "", NULL);
     add_row(rows, "others", "More variants, each in quotes.", NULL);
+    add_row(rows, "bisect", "Two git revisions, such as v1.0 main, to find the commit between them that changed A.",
+            NULL);
     const char *const *common = NAMES("margin", "metric", "fixed", "require", "threads", "rev", "dir", "env", "build",
                                       "duet", "parameter-list", "parameter-scan");
     for (const char *const *name = common; *name; name++)
@@ -61,16 +63,6 @@ GStrv form_row_choices(const FormRow *row)
     return g_strsplit(row->option && !row->option->argument ? "yes" : "", " ", -1);
 }
 
-static char *quoted_words(char *const *words)
-{
-    GString *text = g_string_new(NULL);
-    for (; words && *words; words++) {
-        g_autofree char *word = text_shell_word(*words);
-        text_list_add(text, " ", "%s", word);
-    }
-    return g_string_free(text, FALSE);
-}
-
 /* PATH as it is found from anywhere, if it lay in FOLDER. */
 static char *found_in(const char *folder, const char *path)
 {
@@ -92,7 +84,7 @@ void compare_fields_fill(GPtrArray *rows, const Record *record, const Series *se
     if (workload->benchmark && !workload->results)
         text_take(&typed, g_strconcat(typed, "::", workload->benchmark, NULL));
     g_autofree char *input = found_in(plan->folder, scenario->input);
-    g_autofree char *variables = quoted_words(scenario->env);
+    g_autofree char *variables = text_shell_words(scenario->env);
     ShortText threads = format_exact(series->id.threads);
     ShortText batch = format_exact(scenario->workload.batch);
     g_autoptr(GString) codes = g_string_new(NULL);
@@ -173,7 +165,7 @@ static gboolean add_several_words(const Filling *filling, const Option *option, 
     for (char **first = words; first && *first; first += each) {
         g_autofree char **own = g_new0(char *, each + 1);
         memcpy(own, first, each * sizeof *own);
-        g_autofree char *quoted = quoted_words(own);
+        g_autofree char *quoted = text_shell_words(own);
         g_autofree char *value = g_strjoinv(" ", own);
         g_string_append_printf(filling->line, " --%s %s", option->name, quoted);
         if (!request_add(filling->request, option, value, filling->error))
@@ -204,10 +196,35 @@ static gboolean add_option(const Filling *filling, const FormRow *row, guint var
     return TRUE;
 }
 
+static gboolean add_bisection(const Filling *filling, const GPtrArray *rows)
+{
+    g_auto(GStrv) ends = NULL;
+    if (!g_shell_parse_argv(compare_fields_bisect(rows), NULL, &ends, NULL) || g_strv_length(ends) != 2)
+        return fail_input(filling->error, "bisect takes two revisions, the earlier first: v1.0 main");
+    g_autofree char *quoted = text_shell_words(ends);
+    g_string_printf(filling->line, "noisefloor bisect %s", quoted);
+    const FormRow *a = rows->pdata[ROW_A];
+    if (!a->values[0])
+        return fail_input(filling->error, "type the command to bisect as A");
+    if (!add(filling, NULL, a->values[0]))
+        return FALSE;
+    FOR_EACH (FormRow, row, rows) {
+        gboolean suits =
+            row->option ? option_suits(row->option, FOR_BISECT) : row == a || row == rows->pdata[ROW_BISECT];
+        if ((row->values[0] && !suits) || row->values[1])
+            return fail_input(filling->error, "a bisection follows A alone; empty the field %s", row->label);
+        if (row->option && !add_option(filling, row, 1))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 Request *compare_fields_request(const GPtrArray *rows, GString *line, GError **error)
 {
     g_autoptr(Request) request = request_new(TRUE);
     const Filling filling = {request, g_string_assign(line, "noisefloor compare"), error};
+    if (compare_fields_bisect(rows))
+        return add_bisection(&filling, rows) ? g_steal_pointer(&request) : NULL;
     const char *a = ((const FormRow *)rows->pdata[ROW_A])->values[0];
     const char *b = ((const FormRow *)rows->pdata[ROW_B])->values[0];
     gboolean sweeps = FALSE;

@@ -10,7 +10,7 @@ typedef struct {
     char *values[2];      /* for all variants, and for B alone; NULL if not set */
 } FormRow;
 
-enum { ROW_A, ROW_B, ROW_START, ROW_OTHERS };
+enum { ROW_A, ROW_B, ROW_START, ROW_OTHERS, ROW_BISECT };
 
 /* Of FormRow. */
 GPtrArray *compare_fields_new(void);
@@ -25,6 +25,12 @@ GStrv form_row_choices(const FormRow *row);
 
 /* Makes the record's SERIES variant A, with the folder, variables and steps that it had. */
 void compare_fields_fill(GPtrArray *rows, const Record *record, const Series *series);
+
+/* The two revisions between which A is to be bisected, as they were typed; or NULL. */
+static inline const char *compare_fields_bisect(const GPtrArray *rows)
+{
+    return ((const FormRow *)rows->pdata[ROW_BISECT])->values[0];
+}
 
 /* LINE gets the same as a command line. */
 Request *compare_fields_request(const GPtrArray *rows, GString *line, GError **error);

@@ -46,7 +46,8 @@ void compare_form_open(const Series *series)
 
 gboolean compare_form_is_open(void)
 {
-    return form.open || !app_record() || !plan_compares(app_record()->plan);
+    gboolean has_result = app.bisection || (app_record() && plan_compares(app_record()->plan));
+    return form.open || !has_result;
 }
 
 void compare_form_hide(void)
@@ -123,7 +124,10 @@ static void start(void)
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) line = g_string_new(NULL);
     Request *request = compare_fields_request(rows(), line, &error);
-    if (request)
+    g_auto(GStrv) words = NULL;
+    if (request && compare_fields_bisect(rows()) && g_shell_parse_argv(line->str, NULL, &words, NULL))
+        follow_bisect(request, words + 1);
+    else if (request)
         follow_start(request);
     else
         app_complain("%s", error->message);

@@ -25,7 +25,7 @@ static char *running_headline(const Comparison *comparison, const Pair *pair)
         return g_strdup("A fixed design gives its verdict only at the end.");
     const Evidence *evidence = &pair->evidence;
     if (!isfinite(evidence->low))
-        return g_strdup("There are too few blocks for an interval yet.");
+        return g_strdup("There are too few rounds for an interval yet.");
     return g_strdup_printf("So far: %s against %s is %s (%s to %s), and %s in total.", pair->labels[1], pair->labels[0],
                            format_value(UNIT_CHANGE, evidence->median).s, format_value(UNIT_CHANGE, evidence->low).s,
                            format_value(UNIT_CHANGE, evidence->high).s,

@@ -2,9 +2,13 @@
 #include "base/each.h"
 #include "base/paths.h"
 #include "base/text.h"
+#include "compare/labels.h"
+#include "conduct/findings.h"
 #include "follow.h"
 #include "model/schedule.h"
+#include "present/bisection_report.h"
 #include "present/risks.h"
+#include "record/bisection_file.h"
 #include "record/store.h"
 #include "widgets/dialog.h"
 #include "widgets/draw.h"
@@ -37,54 +41,101 @@ static char *names_of(const GPtrArray *items, const char *separator, int widest)
     return g_string_free(names, FALSE);
 }
 
+static char *first_and_count(const char *first, guint count)
+{
+    return count > 1 ? g_strdup_printf("%s, and %u more", first, count - 1) : g_strdup(first);
+}
+
+/* "gzip | xz", "./bench: main | here", or "parse, and 9 more: main | here". */
+static char *title_of_comparison(const Plan *plan)
+{
+    const Group *group = plan->groups->pdata[0];
+    const char *typed = scenario_typed(group->variants->pdata[0]);
+    g_auto(GStrv) labels = labels_of(group);
+    g_autofree char *sides =
+        group->variants->len > 3 ? first_and_count(*labels, group->variants->len) : g_strjoinv(" | ", labels);
+    if (!group->name && !g_str_equal(typed, scenario_typed(group->variants->pdata[1])))
+        return g_steal_pointer(&sides);
+    g_autofree char *subject = first_and_count(text_or(group->name, typed), plan->groups->len);
+    return g_strdup_printf("%s: %s", subject, sides);
+}
+
 static char *title_of(const Plan *plan)
 {
     guint count = plan->scenarios->len;
     if (plan->name && plan->shrink)
         return g_strdup(plan->name);
+    if (plan_compares(plan))
+        return title_of_comparison(plan);
     if (count > 2)
-        return g_strdup_printf("%s, and %u more", ((const Item *)plan->scenarios->pdata[0])->name, count - 1);
+        return first_and_count(((const Item *)plan->scenarios->pdata[0])->name, count);
     return names_of(plan->scenarios, " | ", count > 1 ? 20 : G_MAXINT);
 }
 
-static void describe(Entry *entry, const Record *record)
+static char *moment_of(const char *created)
 {
+    return g_strdelimit(g_strdup_printf("%.16s", created), "T", ' ');
+}
+
+static gboolean describe_bisection(Entry *entry, GError **error)
+{
+    g_auto(BisectionFile) file = {0};
+    g_autoptr(Bisection) bisection =
+        bisection_file_read(entry->folder, &file, error) ? findings_load(entry->folder, error) : NULL;
+    if (!bisection)
+        return FALSE;
+    g_autofree char *line = text_shell_words(file.words);
+    g_autofree char *answer = bisection_answer(bisection);
+    entry->when = moment_of(text_or(file.created, ""));
+    entry->what = text_clean(line);
+    entry->risks = g_strdup_printf("noisefloor %s\nin %s", entry->what, text_intern(file.folder));
+    entry->about = g_strdup_printf("%s\n%s", answer, entry->folder);
+    entry->state = event_names[bisection->failure ? EVENT_FAILED : EVENT_FINISHED];
+    if (!bisection->is_over)
+        entry->state = event_names[EVENT_STOPPED];
+    return TRUE;
+}
+
+static gboolean describe_record(Entry *entry, GError **error)
+{
+    g_autoptr(Record) record = record_open(entry->folder, error);
+    if (!record || !record_update_events(record, error))
+        return FALSE;
     const Plan *plan = record->plan;
     const Progress *progress = record_state(record);
     g_autofree char *contexts = names_of(plan->contexts, ", ", G_MAXINT);
     g_autofree char *conditions = names_of(plan->conditions, ", ", G_MAXINT);
     g_autofree char *scenarios = names_of(plan->scenarios, plan_compares(plan) ? "  against  " : ", ", G_MAXINT);
-    entry->when = g_strdelimit(g_strdup_printf("%.16s", record->created), "T", ' ');
+    entry->when = moment_of(record->created);
     entry->what = title_of(plan);
     entry->risks = plan_risks(plan);
     entry->state = progress->state >= EVENT_FINISHED ? event_names[progress->state] : "interrupted";
-    entry->style = progress->state == EVENT_FINISHED ? STYLE_GOOD : STYLE_WARNING;
-    if (entry->running) {
-        entry->state = "running";
-        entry->style = STYLE_KEY;
-    }
     ShortText size = plan_compares(plan) ? format_short("a %s comparison", design_names[plan->compare.design])
                                          : format_short("%s of %d", format_counted(plan_block_count(plan), "block").s,
                                                         plan->observations);
     gboolean explained = progress->state >= EVENT_FINISHED && progress->detail && *progress->detail;
     entry->about = g_strdup_printf("%s\n%s · %s · %s%s%s\n%s", scenarios, contexts, conditions, size.s,
                                    explained ? "\n" : "", explained ? progress->detail : "", entry->folder);
+    return TRUE;
 }
 
 static void *list_records(const Question *question)
 {
     (void)question;
     GPtrArray *entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free);
-    g_auto(GStrv) folders = store_list();
+    g_auto(GStrv) folders = store_list_all();
     for (char **folder = folders; *folder; folder++) {
         Entry *entry = g_new(Entry, 1);
         *entry = (Entry){g_strdup(*folder), .state = "unreadable", .style = STYLE_BAD,
                          .running = store_writer(*folder) != 0};
         g_autoptr(GError) error = NULL;
-        g_autoptr(Record) record = record_open(*folder, &error);
-        entry->readable = record && record_update_events(record, &error);
-        if (entry->readable) {
-            describe(entry, record);
+        entry->readable =
+            store_is_bisection(*folder) ? describe_bisection(entry, &error) : describe_record(entry, &error);
+        if (entry->readable && entry->running) {
+            entry->state = "running";
+            entry->style = STYLE_KEY;
+        } else if (entry->readable) {
+            entry->style = entry->state == event_names[EVENT_FINISHED] ? STYLE_GOOD : STYLE_WARNING;
         } else {
             entry->what = g_path_get_basename(*folder);
             entry->about = g_strdup(error->message);

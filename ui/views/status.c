@@ -41,8 +41,8 @@ void status_draw(Rect *area, const Record *record)
         ShortText planned = total > 0 ? format_short("/%s", format_count(total).s) : (ShortText){""};
         Rect line = rect_inset(cut_top(area, 1), 1, 0);
         draw_cell(&line, name_width, STYLE_BOLD, progress->context->name);
-        draw_run(&line, STYLE_PLAIN, " block %*s%s  ", MAX(text_width(planned.s) - 1, 1), format_count(done).s,
-                 planned.s);
+        draw_run(&line, STYLE_PLAIN, " %s %*s%s  ", plan_step_name(plan), MAX(text_width(planned.s) - 1, 1),
+                 format_count(done).s, planned.s);
         gboolean wordy = progress->detail && *progress->detail && progress->state != EVENT_BEGAN &&
                          progress->state != EVENT_CONTINUED && progress->state <= EVENT_FINISHED;
         if (total > 0) {
