@@ -7,7 +7,7 @@ import shutil
 import statistics
 import time
 
-from bench_compare import MARGIN, TRIALS, median_seconds, show_share
+from bench_compare import MARGIN, TRIALS, called, median_seconds, show_share
 from common import PYPERF, idle_and_loaded, output_of, seconds, show, skipped
 from harness import FRAMEWORK_PYTHON, SOURCE
 
@@ -139,24 +139,28 @@ def python_suite(home):
         show("  our time against pyperf's", median_seconds(results) / theirs, "x", most=0.1, note=note)
 
 
+def model_trial(home, more):
+    started = time.perf_counter()
+    (pair,) = home.json(f"compare old.py new.py --interpreter {FRAMEWORK_PYTHON} {more}")["comparisons"]
+    return {**pair, "seconds": time.perf_counter() - started}
+
+
+def is_found_soon(result):
+    return result["verdict"] == "slower" and result["seconds"] <= 15
+
+
 def model(home):
     """The new side's images are three rows higher, which is 5% more for the convolution."""
     source = (SOURCE / "conf/examples/model.py").read_text()
     home.write("old.py", source)
     home.write("new.py", source.replace("3, 64, 64", "3, 67, 64"))
     for _ in idle_and_loaded():
-        results = []
-        for _ in range(FEW // 2 or 1):
-            started = time.perf_counter()
-            (pair,) = home.json(f"compare old.py new.py --interpreter {FRAMEWORK_PYTHON}")["comparisons"]
-            results.append({**pair, "seconds": time.perf_counter() - started})
-        change = statistics.median(result["estimate"] for result in results) - 1
-        show_share(
-            f"a true {change:.1%}: found in 15 s",
-            results,
-            lambda r: r["verdict"] == "slower" and r["seconds"] <= 15,
-            least=90,
-        )
+        for advice, target in (("", {"least": 90}), ("--env MALLOC_TOP_PAD_=268435456", {})):
+            results = [model_trial(home, advice) for _ in range(FEW // 2 or 1)]
+            change = statistics.median(result["estimate"] for result in results) - 1
+            what = f"{'with the advice on malloc, ' if advice else ''}a true {change:.1%}"
+            show_share(f"{what}: found in 15 s", results, is_found_soon, **target)
+            show_share("  found", results, called("slower"))
 
 
 def harnesses(home):
