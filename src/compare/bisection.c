@@ -3,7 +3,7 @@
 #include <math.h>
 
 const char *const mark_names[] = {"unknown", "good", "bad", "skipped", "trying", NULL};
-const char *const change_kind_names[] = {"commit", "skipped", "gradual", NULL};
+const char *const change_kind_names[] = {"commit", "skipped", "gradual", "unconfirmed", NULL};
 
 Bisection *bisection_new(void)
 {

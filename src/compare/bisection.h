@@ -23,6 +23,7 @@ typedef enum {
     CHANGE_AT_COMMIT,
     CHANGE_AMONG_SKIPPED, /* at one of several commits, of which only the last could be measured */
     CHANGE_GRADUAL,       /* no commit of a range explains much of it */
+    CHANGE_UNCONFIRMED,   /* the search led there, but the last comparison was too noisy to tell */
 } ChangeKind;
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "compare/diff.h"
 
+#include <string.h>
+
 #include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -54,10 +56,9 @@ static gboolean add_pair(Diff *diff, const Series *old, const Series *new, GErro
     if (own_count && other_count && own->metric == other->metric && own->unit != other->unit)
         return fail_input(error, "the times of '%s' have a unit on one side only; give it with --unit",
                           old->id.scenario);
-    if (old->id.machine != new->id.machine && * old->id.machine &&*new->id.machine) {
-        diff->machines[SIDE_A] = old->id.machine;
-        diff->machines[SIDE_B] = new->id.machine;
-    }
+    const char *machines[SIDE_COUNT] = {old->id.machine, new->id.machine};
+    if (machines[SIDE_A] != machines[SIDE_B] && *machines[SIDE_A] && *machines[SIDE_B])
+        memcpy(diff->machines, machines, sizeof machines);
     guint first = diff->rows->len;
     for (guint i = 0; i < own_count; i++)
         for (guint j = 0; j < other_count; j++)

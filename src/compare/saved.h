@@ -25,8 +25,7 @@ typedef struct {
 
 #define SAVED_RULE_DEFAULT ((SavedRule){0.01, METRIC_AUTO, FALSE})
 
-/* One metric of one benchmark. It is judged by costs, of which less is better: a rate's is the time for a unit of work.
- */
+/* One metric of one benchmark. It is judged by its cost, which for a rate is the time for a unit of work. */
 typedef struct {
     Metric metric;
     Unit unit;

@@ -189,6 +189,13 @@ static double share_of(Gap part, Gap whole)
     return log1p(part.size.change) / log1p(whole.size.change);
 }
 
+/* So does an interval that is not known. */
+static gboolean may_explain_half(Gap part, Gap whole)
+{
+    double furthest = whole.size.change > 0 ? part.size.high : part.size.low;
+    return !(log1p(furthest) / log1p(whole.size.change) < 0.5);
+}
+
 static gboolean search_range(Search *search, Range range, Gap gap, GError **error);
 
 /* A merge is to blame itself unless its branch has most of the change. A branch that cannot be measured has none. */
@@ -242,6 +249,10 @@ static gboolean search_range(Search *search, Range range, Gap gap, GError **erro
         return FALSE;
     if (found.high - found.low < range.high - range.low && !compare_ends(search, found, &own, error))
         return FALSE;
+    if (own.call == CALL_UNRESOLVED && may_explain_half(own, gap)) {
+        add_change(search, CHANGE_UNCONFIRMED, found, own);
+        return TRUE;
+    }
     if (own.call != gap.call || share_of(own, gap) < EXPLAINS_LITTLE) {
         add_change(search, CHANGE_GRADUAL, range, gap);
         return TRUE;

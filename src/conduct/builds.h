@@ -20,6 +20,5 @@ gboolean build_finish(Build *build, double most_bytes, GError **error);
 /* One that is not done is removed. */
 void build_release(Build *build);
 
-/* Copies the file, link or folder at PATH below FROM to the same place below TO; or removes it there, if FROM has none.
- */
+/* Copies what is at PATH below FROM to the same place below TO; or removes it there, if FROM has nothing. */
 gboolean builds_copy(const char *from, const char *to, const char *path, GError **error);

@@ -31,8 +31,7 @@ gboolean conduct_run(Record *record, gboolean extend, const Listener *listener, 
  * PLAN that their builds are done. */
 Cost *conduct_trial(Plan *plan, Control *control, GError **error);
 
-/* Has the first context list its suites into LISTED, as suites_expand takes them. It notes the builds as a trial does.
- */
+/* Has the first context list its suites into LISTED, for suites_expand. It notes the builds as a trial does. */
 gboolean conduct_list(Plan *plan, Control *control, GHashTable *listed, GError **error);
 
 /* Has it run the builds of the PLAN's scenarios, which need not be resolved, and nothing else. */

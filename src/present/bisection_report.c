@@ -96,6 +96,11 @@ char *bisection_answer(const Bisection *bisection)
     if (bisection->changes->len > 1)
         return g_strdup_printf("No single commit made %s %s: that came in %u parts.", subject, size,
                                bisection->changes->len);
+    if (change->kind == CHANGE_UNCONFIRMED)
+        return g_strdup_printf("The search led to %s, but it is not shown to differ from what came before it (%s to "
+                               "%s). More time may settle it: try a --max-time for each step.",
+                               short_id(change->last).s, format_value(UNIT_CHANGE, change->size.low).s,
+                               format_value(UNIT_CHANGE, change->size.high).s);
     if (change->kind == CHANGE_GRADUAL)
         return g_strdup_printf("No single commit made %s %s: that came little by little, over %s.", subject, size,
                                format_counted(change->commits, "commit").s);
@@ -117,9 +122,11 @@ Table *bisection_changes(const Bisection *bisection)
     for (guint i = 0; i < bisection->changes->len; i++) {
         const Change *change = change_at(bisection, i);
         ShortText range = format_short("%s to %s", short_id(change->first).s, short_id(change->last).s);
-        ShortText unnamed = format_short(change->kind == CHANGE_GRADUAL ? "little by little, over %u commits"
-                                                                        : "one of %u, which were skipped",
-                                         change->commits);
+        ShortText unnamed = format_short("one of %u, which were skipped", change->commits);
+        if (change->kind == CHANGE_GRADUAL)
+            unnamed = format_short("little by little, over %u commits", change->commits);
+        else if (change->kind == CHANGE_UNCONFIRMED)
+            unnamed = (ShortText){"not confirmed"};
         table_text(table, change->kind == CHANGE_AT_COMMIT ? short_id(change->last).s : range.s);
         table_number(table, change->size.change);
         table_text(table, format_short("%s to %s", format_value(UNIT_CHANGE, change->size.low).s,
@@ -154,7 +161,7 @@ char *bisection_remarks(const Bisection *bisection)
 {
     GString *text = g_string_new(NULL);
     const Change *only = bisection->changes->len == 1 ? change_at(bisection, 0) : NULL;
-    if (only && only->kind != CHANGE_GRADUAL)
+    if (only && (only->kind == CHANGE_AT_COMMIT || only->kind == CHANGE_AMONG_SKIPPED))
         g_string_printf(text, "That is %s of the whole change of %s, from %s to %s.",
                         format_value(UNIT_WHOLE_SHARE, share_of(bisection, only)).s,
                         format_value(UNIT_CHANGE, bisection->whole.change).s, short_id(bisection->good).s,

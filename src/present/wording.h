@@ -15,8 +15,7 @@ char *wording_evidence(const Analysis *analysis, const Verdict *verdict);
 /* What q is not; and for a strong claim, what it may have missed. */
 char *wording_caveat(const Analysis *analysis, const Verdict *verdict);
 
-/* What would help a claim that is not strong, a line for each, and how long it takes. STUDY may hold other conditions.
- */
+/* A line for each thing that would help a weak claim, with how long it takes. STUDY may hold other conditions. */
 char *wording_advice(const Analysis *analysis, const Verdict *verdict, const Study *study);
 
 /* The command that would settle a DIFFERENCE between a series' VARIANT and its RIVAL. */

@@ -60,8 +60,7 @@ static gboolean is_ours(GHashTable *seen, const ProcessTimes *times)
     return FALSE;
 }
 
-/* A process that has ended hands all its time to the nearest ancestor that has not, although much was counted before.
- */
+/* A process that has ended hands all its time to its nearest living ancestor, although much was counted before. */
 static void discount_ended(GHashTable *before, GHashTable *now)
 {
     GHashTableIter all;

@@ -51,8 +51,7 @@ static Gaps count_gaps(const Record *record)
     return gaps;
 }
 
-/* A grid's plan tells how many blocks there should be. A comparison or a survey may end early, so only its ending does.
- */
+/* A grid's plan tells how many blocks are due. A comparison or a survey may end early, so only its ending tells. */
 static void note_absent_blocks(Record *record)
 {
     double planned = plan_compares(record->plan) || plan_surveys(record->plan) ? 0 : plan_block_count(record->plan);

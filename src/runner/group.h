@@ -21,8 +21,7 @@ typedef struct {
 /* A variant's place in the next round. */
 PlannedBlock group_next_block(const GroupRun *group, guint variant, guint position);
 
-/* Takes the RESULT of a variant's block as a run. It fails if the block was interrupted, or makes the comparison void.
- */
+/* Takes the RESULT of a variant's block as a run. Fails if it was interrupted, or voids the comparison. */
 gboolean group_take_run(GroupRun *group, guint variant, const BlockResult *result, Run *run, GError **error);
 
 /* Adds the rounds that an earlier pass measured, so that the decision to stop rests on the whole record. */

@@ -149,8 +149,7 @@ static gboolean start_sides(const Suite *suite, const GroupRun *group, int round
     return sides_start(suite->sides, sides, group->tally->variants, round, error);
 }
 
-/* The processes of a group that is no benchmark of a suite serve no other, so they need not wait for the round's end.
- */
+/* Outside a suite, a group's processes serve no other group, so they need not wait for the round's end. */
 static void end_own_sides(const Suite *suite, const GroupRun *group)
 {
     if (!group->variants[0].configuration.scenario->workload.suite)

@@ -80,8 +80,7 @@ static inline gboolean is_within_reach(const Pool *pool, size_t low, size_t high
     return pool->sorted[high].value <= MIN(pool->sorted[low].value * reach, G_MAXDOUBLE);
 }
 
-/* The weight of the pairs of a window of BLOCK with other blocks' windows from HIGH on. REACHED of its own lie below.
- */
+/* The weight of a window's pairs with other blocks' windows from HIGH on. REACHED of its own BLOCK's lie below. */
 static inline double pairs_above(const Pool *pool, size_t block, guint32 reached, size_t high)
 {
     double own_above = pool->block_weight - reached * pool->weight[block];

@@ -62,6 +62,16 @@ def test_a_slide(home, history):
     assert result["commit"] is None and "little by little" in result["answer"]
 
 
+def test_a_last_comparison_that_is_too_noisy_is_no_slide(home, history):
+    home.conf("method", "compare: {least_time: 1ms, budget: 1ms, proof_blocks: 12}")
+    turns = "n=$(($(cat n 2>/dev/null || echo 0) + 1)); echo $n > n; echo took $((800 + n % 2 * 500)) us"
+    sources = [files(1000), {"source": f"#!/bin/sh\n{turns}\n"}, files(1100)]
+    commits = [history.project.commit(str(number), source) for number, source in enumerate(sources)]
+    result = bisect(home, commits)
+    assert result["commit"] is None and [change["kind"] for change in result["changes"]] == ["unconfirmed"]
+    assert "not shown to differ" in result["answer"]
+
+
 def test_commits_that_do_not_build_or_run_are_skipped(home, history):
     commits = history(
         lambda number: 0 if number == 12 else 1000 + 100 * (number >= 14), builds=lambda number: number != 8
