@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "import/csv_header.h"
 #include "import/csv_number.h"
 #include "import/tool_csv.h"
 
@@ -19,7 +20,7 @@ static gboolean read_row(const Rows *row, void *data, GError **error)
     Reader *reader = data;
     gboolean is_blank = TRUE;
     for (int cell = 0; cell < row->count; cell++)
-        is_blank = is_blank && !*row->cells[cell];
+        is_blank = !*g_strstrip(row->cells[cell]) && is_blank;
     if (tool_csv_is_header(reader->header, row))
         g_hash_table_remove_all(reader->import->uses);
     return is_blank || row->line <= reader->header->line || tool_csv_is_header(reader->header, row) ||
@@ -40,11 +41,13 @@ static gboolean read_jmh(Reader *reader, const Rows *row, GError **error)
     const ToolHeader *header = reader->header;
     const char *benchmark = tool_csv_cell(header, row, "Benchmark");
     double score = 0;
+    if (!*benchmark)
+        return fail_input(error, "the column 'Benchmark' is empty");
     if (strchr(benchmark, ':'))
         return TRUE;
     g_autoptr(Software) parameters = software_new();
     for (int cell = 0; header->names[cell]; cell++)
-        if (g_str_has_prefix(header->names[cell], PARAMETER))
+        if (g_ascii_strncasecmp(header->names[cell], PARAMETER, strlen(PARAMETER)) == 0)
             software_set(parameters, header->names[cell] + strlen(PARAMETER), rows_cell(row, cell));
     g_autofree char *name = jmh_name(benchmark, parameters, tool_csv_cell(header, row, "Mode"));
     int threads = (int)CLAMP(g_ascii_strtoll(tool_csv_cell(header, row, "Threads"), NULL, 10), 0, 1 << 20);
@@ -56,7 +59,12 @@ static gboolean read_jmh(Reader *reader, const Rows *row, GError **error)
 static gboolean read_hyperfine(Reader *reader, const Rows *row, GError **error)
 {
     double seconds = 0;
-    g_autofree char *name = import_distinct_name(reader->import, tool_csv_cell(reader->header, row, "command"), NULL);
+    const char *command = tool_csv_cell(reader->header, row, "command");
+    if (!*command)
+        return fail_input(error, "the column 'command' is empty");
+    if (g_ascii_isupper(*command) && csv_names_summary(command)) /* as sum is a program too */
+        return fail_input(error, "the row '%.40s' looks like a summary of the others; delete it", command);
+    g_autofree char *name = import_distinct_name(reader->import, command, NULL);
     return tool_csv_number(reader->header, row, "median", &seconds, error) &&
            import_aggregate(import_block(reader->import, name, COLUMN_BIT(COLUMN_WALL), error), seconds * 1e9);
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "import/csv_header.h"
+#include "import/csv_number.h"
 
 enum { HEADER_WITHIN_BYTES = 1 << 14 };
 
@@ -47,7 +48,7 @@ static gboolean has_columns(const Rows *row, const char *const *columns)
 {
     for (; *columns; columns++) {
         int cell = 0;
-        while (cell < row->count && !text_same_name(row->cells[cell], *columns))
+        while (cell < row->count && !text_same_name(g_strstrip(row->cells[cell]), *columns))
             cell++;
         if (cell == row->count)
             return FALSE;
@@ -66,7 +67,7 @@ static gboolean consider_row(const Rows *row, void *data, GError **error)
         search->header.line = row->line;
         search->header.names = g_new0(char *, row->count + 1);
         for (int cell = 0; cell < row->count; cell++)
-            search->header.names[cell] = g_strdup(row->cells[cell]);
+            search->header.names[cell] = g_strstrip(g_strdup(row->cells[cell]));
         return FALSE;
     }
     return TRUE;
@@ -120,7 +121,14 @@ gboolean tool_csv_number(const ToolHeader *header, const Rows *row, const char *
     const char *text = tool_csv_cell(header, row, name);
     if (rows_plain_number(text, '.', number) || (header->separator == ';' && rows_plain_number(text, ',', number)))
         return TRUE;
-    if (parse_number(text, number) && *number >= 0 && *number < 1e100)
+    Decimals decimals = {.guess = '.'};
+    double unit_ns = 0;
+    gboolean is_number = parse_number(text, number) || csv_number(text, row->line, &decimals, number, &unit_ns, NULL);
+    g_autofree char *doubtful = decimals.doubtful;
+    if (doubtful)
+        return fail_input(error, "in the column '%s', the mark in '%s' may start decimals or group thousands", name,
+                          doubtful);
+    if (is_number && unit_ns == 0 && *number >= 0 && *number < 1e100)
         return TRUE;
     return fail_input(error, "in the column '%s', '%.40s' is negative or not a number", name, text);
 }

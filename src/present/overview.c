@@ -289,15 +289,16 @@ Figure *overview_sweep(const Comparison *comparison)
         axis++;
     Figure *figure = figure_new(FIGURE_LINES, "The %s by %s", heading_of(comparison, first), text_or(*axis, ""));
     figure->x_label = text_intern(*axis);
-    figure->x_unit = UNIT_PLAIN;
+    figure->x_unit = UNIT_COUNT;
     figure->y_unit = comparison->unit;
     figure->from_zero = TRUE;
     FOR_EACH (Rounds, rounds, comparison->rounds) {
         for (guint i = 0; *axis && comparison_has_verdict(comparison) && i < rounds->variants; i++) {
             g_autofree char *name = trace_name(rounds, i, names, *axis);
-            trace_add(figure_trace(figure, name),
-                      g_ascii_strtod(variant_parameter(scenario_of(rounds, i), *axis), NULL),
-                      variant_runs(comparison, rounds, i, 0).median);
+            double value = g_ascii_strtod(variant_parameter(scenario_of(rounds, i), *axis), NULL);
+            trace_add(figure_trace(figure, name), value, variant_runs(comparison, rounds, i, 0).median);
+            if (value != floor(value))
+                figure->x_unit = UNIT_PLAIN;
         }
     }
     if (figure->traces->len > MOST_TRACES) {

@@ -219,3 +219,12 @@ def test_other_commands_point_here_and_every_format_is_written(home):
     assert "noisefloor diff old.txt new.txt" in home.run("claim --baseline old.txt --candidate new.txt").stderr
     home.run("diff old.txt new.txt --export d.html --export d.md")
     assert "B3" in (home / "d.html").read_text() and "| slower |" in (home / "d.md").read_text()
+
+
+def test_a_tools_csv_as_a_spreadsheet_saves_it(home):
+    home.write("old", '"Benchmark","Mode","Samples","Score","Unit","Param: size"\n"a","avgt",5,1234.5,"us/op",1\n')
+    home.write("new", '" BENCHMARK ",MODE,SAMPLES," SCORE",UNIT,PARAM: size\n" a "," avgt",5,"1.234,5",us/op,1\n')
+    (row,) = home.json("diff old new")["changes"]
+    assert (row["scenario"], row["old"], row["new"]) == ("a size=1 avgt", 1234500, 1234500)
+    for row, cause in (('a,1,0,"1,234",1', "may start decimals"), ("Total,1,0,1,1", "a summary"), (",1,0,1,1", "is empty")):
+        assert cause in home.refused("diff old", home.write("new", f"command,mean,stddev,median,user\n{row}\n"))
