@@ -111,6 +111,7 @@ def test_a_thousand_variants_fit_the_usual_limit_of_open_files(home):
     def limit():
         resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 
+    home.env["LSAN_OPTIONS"] = "detect_leaks=0"  # GLib leaks its table of interned names on purpose as it grows
     assert len(home.json("compare -r 1 -w 0 -P n 1 1000 'true {n}'", preexec_fn=limit)["ranking"]) == 1000
 
 

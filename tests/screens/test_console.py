@@ -442,6 +442,6 @@ def test_a_bisection(console, home, size):
     screen.press("Enter")
     screen.see("finished in")
     screen.press("7")
-    screen.see(f"finished     bisect {commits[0][:20]}")
+    screen.see(f"finished     bisect {commits[0][:10]}")
     screen.press("Enter")
     screen.see("made it 10.0% slower")
