@@ -110,7 +110,7 @@ def labels_held(home, runs, windows, given):
 
 def labels(home):
     """A default run each minute. Unlike the other sections, it is meant to run beside other work."""
-    runs, started = [f"run-{number}" for number in range(40)], time.monotonic()
+    runs, started = [f"run-{number}" for number in range(31)], time.monotonic()
     for number, run in enumerate(runs):
         time.sleep(max(started + 60 * number - time.monotonic(), 0))
         home.run(f"run -o {run}", status=None)

@@ -226,5 +226,9 @@ def test_a_tools_csv_as_a_spreadsheet_saves_it(home):
     home.write("new", '" BENCHMARK ",MODE,SAMPLES," SCORE",UNIT,PARAM: size\n" a "," avgt",5,"1.234,5",us/op,1\n')
     (row,) = home.json("diff old new")["changes"]
     assert (row["scenario"], row["old"], row["new"]) == ("a size=1 avgt", 1234500, 1234500)
-    for row, cause in (('a,1,0,"1,234",1', "may start decimals"), ("Total,1,0,1,1", "a summary"), (",1,0,1,1", "is empty")):
+    for row, cause in (
+        ('a,1,0,"1,234",1', "may start decimals"),
+        ("Total,1,0,1,1", "a summary"),
+        (",1,0,1,1", "is empty"),
+    ):
         assert cause in home.refused("diff old", home.write("new", f"command,mean,stddev,median,user\n{row}\n"))

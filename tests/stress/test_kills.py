@@ -36,7 +36,10 @@ SUITE = "def bench_short():\n    return 1\n\n\ndef bench_long():\n    return sum
 def test_a_comparison(home, kind):
     for side in ("old", "new"):
         home.write(f"{side}/bench.py", SUITE)
-    what = {"duet": f'--duet "{SPIN}" "{SPIN}"', "suite": f"bench.py --dir old --dir new --interpreter {sys.executable}"}
+    what = {
+        "duet": f'--duet "{SPIN}" "{SPIN}"',
+        "suite": f"bench.py --dir old --dir new --interpreter {sys.executable}",
+    }
     resume = "compare --resume r --yes"
     assert kill_repeatedly(home, f"compare {what[kind]} --runs 400 -o r", resume, "r/manifest.yaml", 0.8) >= 10
     pairs = home.json(resume if home.rows("r", "events")[-1]["event"] != "finished" else "compare --from r")
