@@ -10,7 +10,7 @@ libcore_a_SOURCES = \
     src/base/doubles.h src/base/each.h src/base/error.c src/base/error.h src/base/git.c src/base/git.h \
     src/base/hangup.h src/base/node.c src/base/node.h src/base/node_emit.c src/base/node_parse.c src/base/parallel.c \
     src/base/parallel.h src/base/paths.c src/base/paths.h src/base/random.c src/base/random.h src/base/rows.c \
-    src/base/rows.h src/base/rows_ahead.c src/base/rows_ahead.h src/base/schema.c src/base/schema.h src/base/text.c \
+    src/base/rows.h src/base/schema.c src/base/schema.h src/base/text.c \
     src/base/text.h src/base/units.c \
     src/base/units.h \
     src/stats/exceedance.c src/stats/exceedance.h src/stats/interval.c src/stats/interval.h src/stats/ordering.c \

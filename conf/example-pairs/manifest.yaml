@@ -1,6 +1,6 @@
 format: 2
 program: noisefloor 1.0
-created: 2027-01-02T16:29:18+00:00
+created: 2027-01-04T15:13:36+00:00
 machine:
   cpu: AMD EPYC (family 26, model 2)
   architecture: x86_64
@@ -16,6 +16,7 @@ plan:
   executions: 1
   sessions: 1
   observations: 15
+  runs: 40
   seed: 42
   budget: 30s
   contexts:
@@ -48,26 +49,20 @@ plan:
       start: 30s
       short_blocks: 2
   scenarios:
-  - name: 'A: torch-infer-32'
-    description: Inference through a 784-128-64-10 ReLU network at batch 32, in PyTorch.
-    kernel: mlp-infer
-    framework: pytorch
-    batch: 32
+  - name: 'A: torch_infer.py'
+    python: torch_infer.py
     stdout: drain
     threads: 1
     label: A
-  - name: 'B: torch-infer-32'
-    description: Inference through a 784-128-64-10 ReLU network at batch 32, in PyTorch.
-    kernel: mlp-infer
-    framework: pytorch
-    batch: 32
+  - name: 'B: torch_infer.py'
+    python: torch_infer.py
     stdout: drain
     threads: 1
     label: B
   groups:
   - variants:
-    - 'A: torch-infer-32'
-    - 'B: torch-infer-32'
+    - 'A: torch_infer.py'
+    - 'B: torch_infer.py'
   compare:
     design: sequential
     metric: wall
@@ -85,9 +80,11 @@ plan:
     hang: 100
     budget: 30s
     max_time: ~
-    rule: mean-10
+    block_time: ~
+    rule: median-10
     inputs: ~
     same_output: false
+    duet: false
     blocks: 24
     most_dropped: 2
     orders: ~

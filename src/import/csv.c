@@ -4,7 +4,6 @@
 #include "base/cell.h"
 #include "base/each.h"
 #include "base/error.h"
-#include "base/rows_ahead.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "import/csv_header.h"
@@ -16,6 +15,7 @@ typedef struct {
     Block *block;
     double first_order;
     GArray *orders; /* of Tagged, with their lines; NULL while they rise by one */
+    char key[];
 } OpenBlock;
 
 typedef struct {
@@ -26,6 +26,7 @@ typedef struct {
     int key_count, series_key_count;
     Decimals decimals;
     GHashTable *series, *blocks, *executions, *spellings;
+    GPtrArray *opened;    /* each OpenBlock, in the order of the file */
     GArray *series_lines; /* of long: where each series began */
     char initial;         /* of the row before */
     GString *key;         /* the key cells of the row before, as they were written */
@@ -197,9 +198,11 @@ static OpenBlock *find_block(Reader *reader, const Rows *row, GError **error)
         block->position = block->session;
     }
     g_ptr_array_add(series->blocks, block);
-    open = g_new0(OpenBlock, 1);
+    open = g_malloc0(sizeof *open + strlen(key) + 1);
     open->block = block;
-    g_hash_table_insert(reader->blocks, g_steal_pointer(&key), open);
+    g_stpcpy(open->key, key);
+    g_hash_table_insert(reader->blocks, open->key, open);
+    g_ptr_array_add(reader->opened, open);
     return open;
 }
 
@@ -378,11 +381,8 @@ static gboolean sort_block(Reader *reader, const OpenBlock *open, GError **error
 
 static gboolean sort_blocks(Reader *reader, GError **error)
 {
-    GHashTableIter blocks;
-    void *open = NULL;
-    g_hash_table_iter_init(&blocks, reader->blocks);
-    while (g_hash_table_iter_next(&blocks, NULL, &open))
-        if (((OpenBlock *)open)->orders && !sort_block(reader, open, error))
+    FOR_EACH (OpenBlock, open, reader->opened)
+        if (open->orders && !sort_block(reader, open, error))
             return FALSE;
     return TRUE;
 }
@@ -416,8 +416,8 @@ static gboolean read_rows(Import *import, const CsvLayout *layout, Decimals *dec
 {
     g_autoptr(GHashTable) series = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) executions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) blocks =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)open_block_free);
+    g_autoptr(GPtrArray) opened = g_ptr_array_new_with_free_func((GDestroyNotify)open_block_free);
+    g_autoptr(GHashTable) blocks = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) key = g_string_new(NULL);
     g_autoptr(GArray) series_lines = g_array_new(FALSE, FALSE, sizeof(long));
@@ -427,6 +427,7 @@ static gboolean read_rows(Import *import, const CsvLayout *layout, Decimals *dec
                      .decimals = *decimals,
                      .series = series,
                      .blocks = blocks,
+                     .opened = opened,
                      .executions = executions,
                      .spellings = spellings,
                      .key = key,
@@ -438,8 +439,8 @@ static gboolean read_rows(Import *import, const CsvLayout *layout, Decimals *dec
     add_key_cells(&reader, layout->execution.cells, layout->execution.count);
     add_key_cells(&reader, layout->session.cells, layout->session.count);
     g_autoptr(Rows) rows = csv_rows_new(import, layout->separator, read_row, &reader);
-    gboolean fine = rows_read_all(rows, import->text, import->length, error) && sort_blocks(&reader, error) &&
-                    check_last_series(&reader, error);
+    gboolean fine = rows_feed(rows, import->text, import->length, error) && rows_finish(rows, error) &&
+                    sort_blocks(&reader, error) && check_last_series(&reader, error);
     *decimals = reader.decimals;
     if (reader.comments)
         study_note(import->study, "%s: %s with # skipped.", import->path, format_counted(reader.comments, "comment").s);

@@ -100,10 +100,19 @@ void import_no_time(Import *import, Block *block, Status status, const char *sce
     left_out_add(&import->timeless, "'%.80s'", scenario);
 }
 
+/* Unlike GLib's checks, this loop is vectorised. A NUL wraps round, and so is not ASCII. */
+static gboolean is_ascii(const char *text, size_t length)
+{
+    guchar most = 0;
+    for (size_t i = 0; i < length; i++)
+        most = MAX(most, (guchar)(text[i] - 1));
+    return most < 0x7f;
+}
+
 static gboolean check_text(const Import *import, GError **error)
 {
     const char *bad = NULL;
-    if (g_utf8_validate_len(import->text, import->length, &bad))
+    if (is_ascii(import->text, import->length) || g_utf8_validate_len(import->text, import->length, &bad))
         return TRUE;
     long line = 1;
     for (const char *at = import->text; at < bad; at++)

@@ -268,10 +268,9 @@ static Figure *the_cure(const Working *working)
         const Pair *pair = comparison->pairs->pdata[0];
         figure = comparison_narrowing(comparison, pair);
         say(working,
-            " Above, PyTorch inference was compared with itself that way, on a busy machine where separate runs "
-            "had a floor of %s. After %s, in %s, the difference lay between %s and %s; and the interval goes on "
-            "narrowing.",
-            format_share(analysis->noise_floor).s, format_counted(pair->differences->len, "pair").s,
+            " Above, PyTorch inference was compared with itself that way, under the same bursts of load that gave "
+            "separate runs a floor of %s. After %s, in %s, the difference lay between %s and %s.",
+            format_share(analysis->noise_floor).s, format_counted(pair->differences->len, "round").s,
             format_seconds(pair->rounds->seconds).s, format_value(UNIT_CHANGE, pair->primary.low).s,
             format_value(UNIT_CHANGE, pair->primary.high).s);
     }

@@ -1,5 +1,6 @@
 import gzip
 import json
+import random
 import re
 import shutil
 
@@ -224,14 +225,10 @@ def test_json_with_bare_nan_and_a_last_comma(home):
     assert (row["scenario"], row["mean"]) == ("NaN, ]", 2)
 
 
-@pytest.mark.parametrize(
-    "bad,cause",
-    [("", None), ("7,x\n", "in:150002: in the column 'wall_ns'"), ('7,"1\n', "in:150002: this row is over the limit")],
-)
-def test_a_file_that_is_split_on_another_thread(home, bad, cause):
-    rows = "".join(f"{row // 50},{1000 + row % 7}\n" for row in range(150000))
-    home.write("in", f"block,wall_ns\n{rows}{bad}{rows}")
-    if cause:
-        assert cause in home.refused("audit in")
-    else:
-        assert home.table("coverage", "in")[0]["accepted"] == 300000
+def test_bare_and_quoted_lines_read_alike(home):
+    chance = random.Random(1)
+    rows = [(f"s{row % 2}", row // 20, 1000 + chance.randrange(99), chance.choice(["", "x"])) for row in range(200)]
+    styles = ["{},{},{},{}\n", "{},{},{},{}\r\n", '"{}",{},{},"{}\n"\n', "{}, {},\t{} ,{}\n", "\n,,,\n{},{},{},{}\r"]
+    home.write("bare", "name,block,wall_ns,remark\n" + "".join(styles[0].format(*row) for row in rows))
+    home.write("mixed", "name,block,wall_ns,remark\n" + "".join(chance.choice(styles).format(*row) for row in rows))
+    assert home.table("dispersion", "mixed") == home.table("dispersion", "bare")
