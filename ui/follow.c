@@ -23,8 +23,9 @@ static struct {
     GPid child; /* the run that this console started last, while it lives */
     char *child_folder;
     int child_errors;
-    int earlier_passes; /* of its record */
-    pid_t writer;       /* of the open record */
+    gboolean child_was_stopped; /* from here */
+    int earlier_passes;         /* of its record */
+    pid_t writer;               /* of the open record */
     gboolean running;
     double updated, recomputed;
     guint blocks_seen;
@@ -52,6 +53,7 @@ void follow_resume(const char *folder)
         program, store_is_bisection(folder) ? "bisect" : "run", "--resume", folder, "--yes", "--quiet", NULL};
     g_autoptr(GError) error = NULL;
     g_autoptr(Record) before = read_events(folder);
+    state.child_was_stopped = FALSE;
     state.earlier_passes = before ? before->passes : 0;
     background_give_way();
     state.child_errors = memfd_create("errors", MFD_CLOEXEC);
@@ -203,7 +205,7 @@ static void explain_child(int status, const GString *errors)
         gboolean in_view = app.tab == explaining && app_record() && g_str_equal(app_record()->folder, record->folder);
         if (ending->cause == CAUSE_DECLINED || (!in_view && ending->cause != CAUSE_INTERRUPTED && *ending->detail))
             app_complain("%s", ending->detail);
-    } else if (status != 0 && errors->len && !shows_failed_bisection()) {
+    } else if (status != 0 && errors->len && !state.child_was_stopped && !shows_failed_bisection()) {
         app_complain("%.*s", (int)strcspn(errors->str, "\n"), errors->str);
     }
 }
@@ -279,6 +281,7 @@ void follow_toggle_pause(void)
 void follow_stop(void)
 {
     app_say("Stopping. The Records tab can resume it.");
+    state.child_was_stopped = child_writes_open_record();
     signal_run(SIGTERM);
 }
 

@@ -101,6 +101,19 @@ static gboolean is_command_option(const Option *option)
     return FALSE;
 }
 
+/* Without quotes, the -c of `gzip -c big.txt` would be taken for ours. */
+static gboolean check_step(const Option *option, const char *value, GError **error)
+{
+    gboolean is_step = g_strv_contains(NAMES("setup", "prepare", "cleanup"), option->name);
+    g_autofree char *program = is_step ? g_find_program_in_path(value) : NULL;
+    if (!is_step || program || !g_file_test(value, G_FILE_TEST_IS_REGULAR) ||
+        g_file_test(value, G_FILE_TEST_IS_EXECUTABLE))
+        return TRUE;
+    return fail_input(error,
+                      "-%c is --%s, and %s is not a program; put each command in quotes, as in 'gzip -c big.txt'",
+                      option->letter, option->name, value);
+}
+
 static gboolean take(Parsing *parsing, const Option *option, const char *value, GError **error)
 {
     Arguments *arguments = parsing->arguments;
@@ -108,7 +121,7 @@ static gboolean take(Parsing *parsing, const Option *option, const char *value, 
     if (option == request_option("unit")) /* which a file that is read in place of measuring may need too */
         text_take(&arguments->import.unit, g_strdup(value));
     if (!is_command_option(option))
-        return hyperfine_check_value(option->name, value, error) &&
+        return hyperfine_check_value(option->name, value, error) && check_step(option, value, error) &&
                request_add(arguments->request, option, value, error);
     void *member = (char *)arguments + option->offset;
     switch (option->destination) {

@@ -48,6 +48,8 @@ Figure *comparison_narrowing(const Comparison *comparison, const Pair *pair)
         trace_add(traces[2], i + 1, evidence.low);
     }
     const Evidence *last = &pair->evidence;
+    if (last->k == 0)
+        return figure;
     double reach = 2 * (last->high - last->low) + pair->margin / 2;
     figure->y_least = fmax(fmin(last->low, -pair->margin) - reach, -1);
     figure->y_most = fmax(last->high, pair->margin) + reach;

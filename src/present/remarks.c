@@ -106,7 +106,8 @@ static gboolean add_outputs(GString *text, const Comparison *comparison, const P
     const char *b = pair->labels[SIDE_B];
     gboolean is_sweep =
         comparison->design->ranks && ((const Scenario *)pair->rounds->group->variants->pdata[0])->workload.parameters;
-    gboolean differ = pair->outputs == OUTPUTS_DIFFER && ((pair->declared && !is_sweep) || comparison->same_output);
+    gboolean differ = pair->outputs == OUTPUTS_DIFFER && !comparison->is_void &&
+                      ((pair->declared && !is_sweep) || comparison->same_output);
     gboolean unknown =
         pair->outputs == OUTPUTS_UNKNOWN && comparison->same_output && pair->declared && pair->has_verdict;
     if (differ || unknown)

@@ -247,7 +247,7 @@ static void count_block(Record *record, Started *started)
     retarget(record, started, 1);
     g_hash_table_add(record->counted, started);
     progress_of(record, started->planned)->blocks_done += !earlier;
-    progress_of(record, started->planned)->rounds_begun += !earlier && started->block->position == 1;
+    progress_of(record, started->planned)->latest_round = started->block->round;
 }
 
 static gboolean end_block(Record *record, Started *started, Row row, double time, GError **error)

@@ -88,8 +88,10 @@ Overall record_overall(const Record *record, double now)
 
 double record_steps_done(const Record *record, const Progress *progress)
 {
-    if (record->plan->compare.design == DESIGN_RANKING) /* whose rounds are not all as long */
-        return progress->rounds_begun;
+    const Plan *plan = record->plan;
+    gboolean is_open_suite = plan->groups->len > 1 && plan_block_count(plan) == 0;
+    if (is_open_suite || plan->compare.design == DESIGN_RANKING) /* whose rounds are not all as long */
+        return progress->latest_round;
     return floor((double)progress->blocks_done / record_blocks_in_a_step(record));
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     double began, latest;   /* of this pass: Unix times of its start and its last row */
     double earlier_seconds; /* that earlier passes took */
     guint blocks_done, blocks_this_pass;
-    guint rounds_begun;                  /* of a comparison, by their first blocks that are done */
+    guint latest_round;                  /* of a comparison: that of the last block that is done */
     int blocks_started, blocks_reported; /* in this pass: by the rows that were read, and by its ending */
     Notes *notes;
     GHashTable *rivals; /* by interned name */

@@ -141,7 +141,9 @@ static char *await_line(Worker *worker, double seconds, GError **error)
         gboolean open = stream_receive(worker->replies, worker->inbox);
         if ((!open || (ended && worker->inbox->len == before)) && !runner_must_stop(worker->runner)) {
             g_autofree char *end = children_describe_end(end_process(worker, GRACE_SECONDS));
-            g_autofree char *cause = g_strdup_printf("the worker ended without an answer, %s", end);
+            gboolean may_lack_header = worker->configuration.scenario->workload.harness == HARNESS_C && !worker->ready;
+            g_autofree char *cause = g_strdup_printf("the worker ended without an answer, %s%s", end,
+                                                     may_lack_header ? " (does it have NOISEFLOOR_MAIN?)" : "");
             worker_fail_with_excerpt(worker, ERROR_RUN, cause, error);
             return NULL;
         }
@@ -203,7 +205,7 @@ static gboolean await_ready(Worker *worker, double seconds, GError **error)
     worker->runner->workers++;
     if (!scenario_is_command(worker->configuration.scenario)) /* whose worker reports its waiting */
         g_ptr_array_add(worker->runner->sampled, GINT_TO_POINTER(worker->pid));
-    reply_free(worker->ready);
+    g_clear_pointer(&worker->ready, reply_free);
     worker->ready = await_reply(worker, REPLY_READY, seconds, error);
     return worker->ready != NULL;
 }

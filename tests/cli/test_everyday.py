@@ -196,3 +196,18 @@ def test_throughput_is_refused_where_the_work_is_not_known(home):
     line = "compare -r 1 --metric throughput --batch 1 --batch 8"
     assert "never reads its batch" in home.run(line, home.write("deaf.py", "def run(): pass"), status=1).stdout
     home.run(line, home.write("model.py", "def setup(settings): return settings.batch\ndef run(n): sum(range(n))"))
+
+
+@pytest.mark.parametrize(
+    "line,cure",
+    [
+        ("compare gzip -c big.txt zstd -c big.txt", "put each command in quotes"),
+        ("compare -L at main,topic -s 'git checkout {at}' true", "give --rev once for each"),
+        ("run 'echo > $HYPERFINE_ITERATION'", "no equivalent"),
+        ("'gzip -c big.txt'", "use `noisefloor run`"),
+    ],
+)
+def test_habits_from_elsewhere_get_their_cure(home, line, cure):
+    home.write("big.txt", "words")
+    result = home.run(line, status=None)
+    assert result.returncode != 0 and cure in result.stderr

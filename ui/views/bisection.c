@@ -1,6 +1,7 @@
 #include "views/bisection.h"
 
 #include "app.h"
+#include "base/clock.h"
 #include "base/text.h"
 #include "follow.h"
 #include "present/bisection_report.h"
@@ -8,6 +9,17 @@
 #include "widgets/rows.h"
 
 static Scroll scroll;
+
+/* A step may take half a minute, and shows nothing else meanwhile. */
+static ShortText time_spent_on(ShortText activity)
+{
+    static ShortText latest;
+    static double since;
+    if (!g_str_equal(activity.s, latest.s))
+        since = clock_now();
+    latest = activity;
+    return format_clock(clock_now() - since);
+}
 
 static void draw_text(Rect *area, Style style, const char *text)
 {
@@ -19,9 +31,10 @@ static void draw_range(Rect box, const Bisection *bisection)
 {
     Rect inside = draw_box(box, STYLE_BOLD, "The commits: ▁ good, · in doubt, × skipped, █ bad");
     g_autofree char *picture = bisection_picture(bisection, inside.width);
+    ShortText activity = bisection_activity(bisection);
     draw_line(&inside, STYLE_ACCENT, "%s", picture);
     if (follow_running())
-        draw_line(&inside, STYLE_PLAIN, "%s  %s", bisection_activity(bisection).s, bisection->trying.subject);
+        draw_line(&inside, STYLE_PLAIN, "%s  %s  %s", time_spent_on(activity).s, activity.s, bisection->trying.subject);
     else if (!bisection->is_over)
         draw_line(&inside, STYLE_WARNING, "It was stopped. In tab 7, r resumes it.");
 }
