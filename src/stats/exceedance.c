@@ -93,7 +93,7 @@ static inline double sweep(const Pool *pool, double threshold, double *by_block)
 {
     double reach = reach_of(threshold);
     const Tagged *sorted = pool->sorted;
-    g_autofree guint32 *reached = g_new0(guint32, 2 * pool->blocks);
+    g_autofree guint32 *reached = g_new0(guint32, 2 * pool->blocks + 1);
     guint32 *passed = reached + pool->blocks;
     double sum = 0;
     for (size_t low = 0, high = 0; low < pool->count; low++) {
