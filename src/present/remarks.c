@@ -69,7 +69,7 @@ static void add_unanswered(GString *text, const Comparison *comparison, const Pa
     gboolean open_ended = comparison->design->open_ended;
     g_autofree char *cure = open_ended && more_would_help ? cure_for(comparison, pair) : g_strdup("");
     start_line(text, pair);
-    gboolean is_plain = pair->doubt != DOUBT_TOTAL && (pair->primary.k > 0 || comparison->rule.blocks);
+    gboolean is_plain = pair->primary.k > 0 || comparison->rule.blocks || !comparison->rule.requirement;
     if (brief && *cure && is_plain && comparison->state == EVENT_FINISHED) {
         g_string_append(text, cure);
         return;
