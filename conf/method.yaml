@@ -7,7 +7,9 @@ claims:
   floor_rate: 5%
   least_blocks: 5
   strong_blocks: 20
-  lasting_span: 10min # a record shorter than this must also pass at half the threshold to be strong
+  lasting_span: 10min # a record that spans less is short
+  short_share: 33.3%  # of the threshold, at which a short record must pass too to be strong
+  long_share: 50%     # the same for any other whose dates are known
   alpha: 5%
   power: 80%
   high_cv: 5%

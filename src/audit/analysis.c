@@ -187,17 +187,26 @@ void analysis_free(Analysis *analysis)
     g_free(analysis);
 }
 
+static double stricter_threshold(const Analysis *analysis, double threshold)
+{
+    if (isnan(analysis->span))
+        return NAN;
+    return threshold * (analysis->span < method()->lasting_span ? method()->short_share : method()->long_share);
+}
+
 Verdict analysis_verdict(const Analysis *analysis, double threshold)
 {
     const Method *cuts = method();
     const Summary *summary = &analysis->summary;
+    double stricter = stricter_threshold(analysis, threshold);
     Verdict verdict = {
         threshold,
         pool_rate(analysis->pool, threshold),
         analysis->estimates->pieces ? NAN : pool_standard_error(analysis->pool, threshold),
         analysis_required(summary->cv, threshold),
         analysis_required(analysis->block_cv, threshold),
-        analysis->span < cuts->lasting_span ? pool_rate(analysis->pool, threshold / 2) : NAN,
+        stricter,
+        isnan(stricter) ? NAN : pool_rate(analysis->pool, stricter),
         SUPPORT_STRONG,
         0,
     };
@@ -209,7 +218,7 @@ Verdict analysis_verdict(const Analysis *analysis, double threshold)
         verdict.missed |= MISS_OBSERVATIONS;
     if (summary->n > 1 && summary->least_gap > threshold * summary->median / 2)
         verdict.missed |= MISS_CLOCK;
-    if (verdict.half_rate > cuts->strong_rate + ROUNDING)
+    if (verdict.stricter_rate > cuts->strong_rate + ROUNDING)
         verdict.missed |= MISS_LASTING;
 
     if (verdict.rate > cuts->cautious_rate + ROUNDING)

@@ -62,12 +62,12 @@ typedef enum {
     MISS_BLOCKS = 1 << 1,
     MISS_OBSERVATIONS = 1 << 2,
     MISS_CLOCK = 1 << 3,
-    MISS_LASTING = 1 << 4, /* the record is short, and fails at half the threshold */
+    MISS_LASTING = 1 << 4, /* it fails at the stricter threshold, which allows for changes in the machine */
 } Miss;
 
 typedef struct {
     double threshold, rate, se, n_req, blocks_req;
-    double half_rate; /* at half the threshold; NaN unless the record is known to be short */
+    double stricter, stricter_rate; /* a smaller threshold, and the rate there; NaN if its dates are not known */
     Support support;
     unsigned missed; /* the tests for `strong` that it fails */
 } Verdict;

@@ -14,6 +14,8 @@ static const Field claim_fields[] = {
     {"least_blocks", FIELD_INT, AT(least_blocks), .min = 3, .max = 1000},
     {"strong_blocks", FIELD_INT, AT(strong_blocks), .min = 3, .max = 1000},
     {"lasting_span", FIELD_SECONDS, AT(lasting_span), .max = 86400},
+    {"short_share", FIELD_SHARE, AT(short_share), .min = 0.01, .max = 1},
+    {"long_share", FIELD_SHARE, AT(long_share), .min = 0.01, .max = 1},
     {"alpha", FIELD_SHARE, AT(alpha), .min = 1e-6, .max = 0.5},
     {"power", FIELD_SHARE, AT(power), .min = 0.5, .max = 0.9999},
     {"high_cv", FIELD_SHARE, AT(high_cv), .max = 1},

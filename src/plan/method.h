@@ -6,7 +6,7 @@
 typedef struct {
     double cautious_rate, strong_rate, floor_rate;
     int least_blocks, strong_blocks;
-    double lasting_span;
+    double lasting_span, short_share, long_share;
     double alpha, power;
     double high_cv, medium_cv;
     int least_screened;

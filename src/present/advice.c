@@ -119,7 +119,9 @@ char *wording_advice(const Analysis *analysis, const Verdict *verdict, const Stu
     }
     if (verdict->support != SUPPORT_CAUTIOUS || analysis->blocks < (size_t)method()->least_blocks)
         advise_more(advice, analysis, verdict);
-    if (verdict_may_not_last(verdict))
+    if (verdict_may_not_last(verdict) && analysis->noise_floor <= method()->long_share * verdict->threshold)
         advise_longer(advice, estimates->series);
+    else if (verdict_may_not_last(verdict))
+        advise_comparison(advice, estimates->series, verdict->threshold);
     return g_string_free(advice, FALSE);
 }

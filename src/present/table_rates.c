@@ -23,8 +23,9 @@ static void note_caveats(Table *table, const Estimates *estimates)
 static void note_shortness(Table *table, const Verdict *verdict)
 {
     if (verdict->missed == MISS_LASTING)
-        table_note(table, "Under %s, strong takes a pass at half the threshold too.",
-                   format_seconds(method()->lasting_span).s);
+        table_note(table, "To be strong, it must pass at %s of the threshold too; or if it spans under %s, at %s.",
+                   format_value(UNIT_WHOLE_SHARE, method()->long_share).s, format_seconds(method()->lasting_span).s,
+                   format_value(UNIT_WHOLE_SHARE, method()->short_share).s);
 }
 
 static void add_drawn_columns(Table *table, const Query *query)

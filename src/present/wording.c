@@ -30,9 +30,10 @@ static char *missed_tests(const Analysis *analysis, const Verdict *verdict)
         text_list_add(missed, "; ", "an execution has %s and needs %s",
                       format_counted(analysis->n_obs, "observation").s, format_count(verdict->n_req).s);
     if (!insufficient && verdict_may_not_last(verdict))
-        text_list_add(missed, "; ", "it spans %s, under %s, and at half the difference its rate is %s, over %s",
-                      format_seconds(analysis->span).s, format_seconds(cuts->lasting_span).s,
-                      format_share(verdict->half_rate).s, format_percent(cuts->strong_rate).s);
+        text_list_add(missed, "; ",
+                      "it spans %s, so to allow for change it must pass at %s too, where its rate is %s, over %s",
+                      format_seconds(analysis->span).s, format_share(verdict->stricter).s,
+                      format_share(verdict->stricter_rate).s, format_percent(cuts->strong_rate).s);
     return g_string_free(missed, FALSE);
 }
 
@@ -119,8 +120,9 @@ char *wording_evidence(const Analysis *analysis, const Verdict *verdict)
     else if (!isnan(verdict->se))
         g_string_append_printf(text, " (se %s; noise floor %s)", format_share(verdict->se).s,
                                format_share(analysis->noise_floor).s);
-    if (!isnan(verdict->half_rate))
-        g_string_append_printf(text, ", and %s at tau/2", format_share(verdict->half_rate).s);
+    if (!isnan(verdict->stricter))
+        g_string_append_printf(text, ", and %s at %s", format_share(verdict->stricter_rate).s,
+                               format_share(verdict->stricter).s);
     g_string_append_printf(text, "; n_obs = %s, n_req = %s, mdd = %s; %s.", format_count(analysis->n_obs).s,
                            or_undefined(format_count(verdict->n_req).s), or_undefined(format_share(analysis->mdd).s),
                            facts_hash_phrase(&facts));

@@ -236,8 +236,9 @@ static Figure *the_label(const Working *working)
     figure_bar(figure, "cautious, beyond", "", method()->cautious_rate);
     figure_bar(figure, "this record", "", working->verdict.rate);
     if (verdict_may_not_last(&working->verdict)) {
-        figure_bar(figure, "at half the difference", "", working->verdict.half_rate);
-        figure->y_most = fmax(figure->y_most, working->verdict.half_rate);
+        figure_bar(figure, format_short("and at %s", format_share(working->verdict.stricter).s).s, "",
+                   working->verdict.stricter_rate);
+        figure->y_most = fmax(figure->y_most, working->verdict.stricter_rate);
     }
     g_autofree char *subject =
         g_strdup_printf("A difference of %s in %s", working->threshold.s, working->series->id.scenario);

@@ -13,6 +13,7 @@ from bench_compare import TRIALS, ours, prose
 from common import LOAD, background, cpus, medians, show
 
 WHY_TRIALS = max(TRIALS // 10, 1)
+THRESHOLDS = "5,10,15,20,25,30,40,50,75,100"
 
 
 def survey(home, *words):
@@ -42,7 +43,8 @@ def rivals(home):
     with background([rival, "burst", 1, 10**5], cpus()):
         plant(home, "a busy program, by name", "waiting", program="encoder")
     busy = min(os.sched_getaffinity(0))
-    with background(["taskset", "-c", busy, rival, "pulse", 10], 1):
+    # The kernel steers work away from a steady or an ordinary rival so well that it is no main cause of noise.
+    with background(["nice", "-n", -20, "taskset", "-c", busy, rival, "pulse", 10], 1):
         results = plant(home, "one on a single CPU", "waiting", f"{LOAD} spin 8000000", program="encoder")
     pins = [[remedy for remedy in recommended(result) if "pinned" in remedy] for result in results]
     away = (bool(pin) and f"pinned to CPU {busy}" not in pin for pin in pins)
@@ -100,12 +102,12 @@ def windows_of(home, record):
 
 def labels_held(home, runs, windows, given):
     """For each strong label of the GIVEN runs and each later run, whether q across the two is at most 5%."""
-    for row in home.table("claims", " ".join(runs[index] for index in given)):
+    for row in home.table("claims", " ".join(runs[index] for index in given), f"--threshold={THRESHOLDS}"):
         if row["support"] == "strong":
             a = numpy.concatenate([windows[index][row["scenario"]] for index in given])[:, None]
             for later in windows[given[-1] + 1 :]:
                 b = later[row["scenario"]]
-                yield numpy.mean(2 * abs(a - b) / (a + b) > row["threshold"]) <= 0.05
+                yield row["threshold"], numpy.mean(2 * abs(a - b) / (a + b) > row["threshold"]) <= 0.05
 
 
 def labels(home):
@@ -114,9 +116,14 @@ def labels(home):
     for number, run in enumerate(runs):
         time.sleep(max(started + 60 * number - time.monotonic(), 0))
         home.run(f"run -o {run}", status=None)
-    runs = [run for run in runs if len(home.blocks_done(run)) == 84]
+    judge_labels(home, [run for run in runs if len(home.blocks_done(run)) == 84])
+
+
+def judge_labels(home, runs):
     windows = [windows_of(home, run) for run in runs]
     for what, offsets in (("one run", [0]), ("three runs over 12 minutes", [0, 6, 12])):
         groups = [[first + offset for offset in offsets] for first in range(len(runs) - offsets[-1])]
-        held = itertools.chain.from_iterable(labels_held(home, runs, windows, given) for given in groups)
-        show_count(f"strong from {what} holds against a later run", held, least=95)
+        held = list(itertools.chain.from_iterable(labels_held(home, runs, windows, given) for given in groups))
+        show_count(f"strong from {what} holds later", (holds for _, holds in held), least=95)
+        usual = [holds for threshold, holds in held if threshold in (0.05, 0.1, 0.2)]
+        show_count("  at 5, 10 and 20%", usual, **({"least": 95} if usual else {}))

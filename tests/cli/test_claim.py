@@ -107,7 +107,7 @@ def test_throughput_is_worded_only_for_work_that_is_known(home):
 
 
 def record_levels(home, name):
-    """A record of 21 blocks, of which every other is 6% slower: within 10%, but not within half of that."""
+    """A record of 21 blocks, of which every other is 6% slower: within half of 14%, but not within a third."""
     home.scripted("levels", "1000 + 60 * (os.path.getsize('blocks') % 2) + n % 3", setup="printf . >>blocks")
     home.run(f"run levels --condition fast --executions 7 --sessions 3 --observations 10 -o {name}")
 
@@ -122,19 +122,21 @@ def delay_blocks(home, record, seconds, first=1):
         writer.writerows(rows)
 
 
-def support(home, inputs, difference="10%"):
+def support(home, inputs, difference="14%"):
     (claim,) = home.json(f"claim {inputs} --difference {difference}")
     return claim["support"]
 
 
-def test_a_short_record_is_strong_only_if_it_passes_at_half_the_difference(home):
+def test_a_record_is_strong_only_if_it_passes_at_a_stricter_threshold(home):
     record_levels(home, "r")
-    (claim,) = home.json("claim r --difference 10%")
+    (claim,) = home.json("claim r --difference 14%")
     assert (claim["support"], claim["rate"]) == ("conditional", 0)
-    assert "at half the difference" in claim["claim"] and "--spread 11min" in claim["advice"]
-    assert support(home, "r", "14%") == "strong"
-    assert [row["support"] for row in home.table("claims", "r")] == ["cautious", "conditional", "strong"]
-    assert "half the threshold" in " ".join(home.run("audit r --table matrix").stdout.split())
+    assert "must pass at 4.7% too" in claim["claim"] and "--spread 11min" in claim["advice"]
+    assert support(home, "r", "21%") == "strong"
+    assert "must pass at 50% of the threshold" in " ".join(home.run("audit r --table matrix").stdout.split())
+    delay_blocks(home, "r", 3600, first=11)
+    (claim,) = home.json("claim r --difference 10%")
+    assert (claim["support"], claim["rate"]) == ("conditional", 0) and "noisefloor compare" in claim["advice"]
 
 
 def test_runs_given_together_add_their_span_but_stray_blocks_do_not(home):
@@ -153,6 +155,6 @@ def test_the_advice_to_confirm_a_short_record_can_be_pasted(home):
     record_levels(home, "r")
     times = [float(row["time"]) for row in home.rows("r", "blocks")]
     home.conf("method", f"claims: {{lasting_span: {max(times) - min(times) + 1:.0f}s}}")
-    (claim,) = home.json("claim r --difference 10%")
+    (claim,) = home.json("claim r --difference 14%")
     home.run(claim["advice"].partition("noisefloor ")[2], "-o", "longer")
     assert (claim["support"], support(home, "r longer")) == ("conditional", "strong")
