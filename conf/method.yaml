@@ -34,6 +34,7 @@ fit:
 why:
   blocks: 240         # that its time should hold; a slow operation gets fewer observations in each
   observations: 20
+  command_observations: 4 # as its blocks cost nothing to start, and more of them show a remedy sooner
   least_rounds: 12    # for a remedy to be tried
   least_gain: 10%     # for one to be recommended, once its interval shows that it helps
   most_slowdown: 10%  # that it may cost

@@ -106,10 +106,11 @@ static void fit_survey(Plan *plan, Cost cost)
     gboolean is_command = scenario_is_command(plan->scenarios->pdata[0]);
     double start = MAX(cost.start - (is_command ? cost.operation : 0), 0); /* only its first block has an untimed run */
     plan->sessions = 1;
+    int least = is_command ? 1 : defaults->fit.least_observations + 1;
+    int most = is_command ? defaults->survey.command_observations : defaults->survey.observations;
     if (!plan->observations)
         plan->observations =
-            whole_within((plan->time_limit / defaults->survey.blocks - start) / cost.operation,
-                         is_command ? 1 : defaults->fit.least_observations + 1, defaults->survey.observations);
+            whole_within((plan->time_limit / defaults->survey.blocks - start) / cost.operation, least, most);
     if (!plan->executions)
         plan->executions = whole_within(plan->time_limit / (start + plan->observations * cost.operation),
                                         defaults->least_blocks + 1, 100 * defaults->survey.blocks);

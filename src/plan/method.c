@@ -42,6 +42,7 @@ static const Field fit_fields[] = {
 
 static const Field survey_fields[] = {
     {"blocks", FIELD_INT, AT(survey.blocks), .min = 10, .max = 1000},
+    {"command_observations", FIELD_INT, AT(survey.command_observations), .min = 1, .max = 1000},
     {"observations", FIELD_INT, AT(survey.observations), .min = 1, .max = 1000},
     {"least_rounds", FIELD_INT, AT(survey.least_rounds), .min = 5, .max = 1000},
     {"least_gain", FIELD_SHARE, AT(survey.least_gain), .max = 1},

@@ -21,7 +21,7 @@ typedef struct {
         double variant_time;
     } fit;
     struct {
-        int blocks, observations, least_rounds;
+        int blocks, observations, command_observations, least_rounds;
         double least_gain, most_slowdown;
     } survey;
     double most_build_megabytes;
