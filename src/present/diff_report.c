@@ -134,7 +134,8 @@ char *diff_remarks(const Diff *diff)
         return g_strdup("The two sides hold the very same samples.");
     if (row->basis == BASIS_EXACT)
         return g_strdup("These counts repeat exactly.");
-    g_autofree char *command = pairing_command(row);
+    const DiffRow *leading = diff->rows->pdata[0];
+    g_autofree char *command = pairing_command(leading->series[SIDE_A] && leading->series[SIDE_B] ? leading : row);
     g_autofree char *basis =
         row->basis == BASIS_BLOCKS
             ? g_strdup_printf("%zu and %zu processes", row->blocks[SIDE_A], row->blocks[SIDE_B])

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shlex
 import shutil
 import statistics
@@ -60,11 +61,18 @@ def causes(home):
 
 
 def watching_shift(home):
-    """A survey's plain blocks, against the same blocks in a run that does not look at other programs."""
+    """A survey's plain blocks, against blocks of the same length in a run that does not look at other programs."""
     survey(home, "matmul-250", "--max-time=1")
-    watched = medians(home, "r")["matmul-250"]
+    (plain,) = home.table("dispersion", "r --scenario matmul-250 --condition ungated")  # and not its duet
+    watched = plain["median"]
+    manifest = (home / "r/manifest.yaml").read_text()
+    length, warmup = (
+        max(map(int, re.findall(rf"^ +{key}: (\d+)", manifest, re.M))) for key in ("observations", "warmup")
+    )
     shutil.rmtree(home / "r")
-    home.run("run matmul-250 --condition ungated --executions 40 --sessions 1 --observations 20 -o r")
+    home.run(
+        f"run matmul-250 --condition ungated --executions 100 --sessions 1 --observations {length} -w {warmup} -o r"
+    )
     return watched / medians(home, "r")["matmul-250"] - 1
 
 
