@@ -208,3 +208,9 @@ char *text_shell_words(char *const *words)
     }
     return g_string_free(text, FALSE);
 }
+
+char *text_whole_pattern(const char *name)
+{
+    g_autofree char *escaped = g_regex_escape_string(name, -1);
+    return g_strdup_printf("^%s$", escaped);
+}

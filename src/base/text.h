@@ -43,6 +43,9 @@ char *text_shell_word(const char *text);
 /* The same for each of WORDS, which may be NULL, with spaces between. */
 char *text_shell_words(char *const *words);
 
+/* A regular expression that matches NAME, and nothing longer. */
+char *text_whole_pattern(const char *name);
+
 /* Replaces the string that *SLOT owns with TEXT, which it takes. */
 void text_take(char **slot, char *text);
 

@@ -28,8 +28,7 @@ Request *bisect_step_request(const BisectJob *job, const char *const *commits, c
             return NULL;
     }
     text_take(&request->record, g_build_filename(job->folder, name->str, NULL));
-    g_autofree char *escaped = benchmark ? g_regex_escape_string(benchmark, -1) : NULL;
-    g_autofree char *pattern = benchmark ? g_strdup_printf("^%s$", escaped) : NULL;
+    g_autofree char *pattern = benchmark ? text_whole_pattern(benchmark) : NULL;
     if (pattern)
         given_add(request->plan_settings, TO_PLAN, "filter", pattern);
     if (count == PLACING_VARIANTS) {

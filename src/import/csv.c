@@ -292,11 +292,6 @@ static gboolean repeats_header(const Reader *reader, const Rows *row)
     return TRUE;
 }
 
-static gboolean fail_on_summary(const char *label, GError **error)
-{
-    return fail_input(error, "the row '%.40s' looks like a summary of the others; delete it", label);
-}
-
 /* A scenario may well be called "sum", so its column is judged at the end, by check_last_series. */
 static gboolean check_labels(const Reader *reader, const Rows *row, GError **error)
 {
@@ -305,7 +300,7 @@ static gboolean check_labels(const Reader *reader, const Rows *row, GError **err
         for (int i = 0; i < reader->key_count; i++)
             label = reader->key_cells[i] == cell ? i >= reader->series_key_count : label;
         if (label && g_ascii_isalpha(*row->cells[cell]) && csv_names_summary(row->cells[cell]))
-            return fail_on_summary(row->cells[cell], error);
+            return csv_fail_on_summary(row->cells[cell], error);
     }
     return TRUE;
 }
@@ -398,7 +393,7 @@ static gboolean check_last_series(const Reader *reader, GError **error)
     for (guint i = MIN(all->len, reader->series_lines->len); i-- > 1 && is_one_row(all->pdata[i]);) {
         const char *name = ((const Series *)all->pdata[i])->id.scenario;
         if (csv_names_summary(name))
-            return fail_on_summary(name, error) ||
+            return csv_fail_on_summary(name, error) ||
                    fail_located(error, reader->import->path, g_array_index(reader->series_lines, long, i));
     }
     return TRUE;

@@ -66,6 +66,11 @@ gboolean csv_names_summary(const char *cell)
     return text_index(label, aggregates) >= 0 || text_index(label, others) >= 0;
 }
 
+gboolean csv_fail_on_summary(const char *label, GError **error)
+{
+    return fail_input(error, "the row '%.40s' looks like a summary of the others; delete it", label);
+}
+
 static gboolean fail_on_rate(const char *name, GError **error)
 {
     return fail_input(

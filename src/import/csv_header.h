@@ -30,6 +30,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CsvLayout, csv_layout_clear)
 
 /* Whether a cell is a label such as "Total" or "Average". */
 gboolean csv_names_summary(const char *cell);
+gboolean csv_fail_on_summary(const char *label, GError **error);
 
 /* A reader of the import's text, which may end its lines with a bare carriage return. */
 Rows *csv_rows_new(const Import *import, char separator, RowHandler handler, void *data);

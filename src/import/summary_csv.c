@@ -63,7 +63,7 @@ static gboolean read_hyperfine(Reader *reader, const Rows *row, GError **error)
     if (!*command)
         return fail_input(error, "the column 'command' is empty");
     if (g_ascii_isupper(*command) && csv_names_summary(command)) /* as sum is a program too */
-        return fail_input(error, "the row '%.40s' looks like a summary of the others; delete it", command);
+        return csv_fail_on_summary(command, error);
     g_autofree char *name = import_distinct_name(reader->import, command, NULL);
     return tool_csv_number(reader->header, row, "median", &seconds, error) &&
            import_aggregate(import_block(reader->import, name, COLUMN_BIT(COLUMN_WALL), error), seconds * 1e9);

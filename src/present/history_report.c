@@ -143,8 +143,7 @@ static char *bisect_operands(const Track *track)
 {
     if (track->command)
         return g_strdup(track->command);
-    g_autofree char *escaped = g_regex_escape_string(track->scenario, -1);
-    g_autofree char *pattern = g_strdup_printf("^%s$", escaped);
+    g_autofree char *pattern = text_whole_pattern(track->scenario);
     g_autofree char *word = text_shell_word(g_str_equal(track->tool, "hyperfine") ? track->scenario : pattern);
     if (g_str_equal(track->tool, "hyperfine"))
         return g_steal_pointer(&word);

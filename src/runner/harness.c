@@ -8,24 +8,18 @@
 static const double GO_RUN_NS = 5e6;
 static const char GBENCH_LEAST_SECONDS[] = "0.003";
 
-static char *whole_name_pattern(const char *name)
-{
-    g_autofree char *escaped = g_regex_escape_string(name, -1);
-    return g_strdup_printf("^%s$", escaped);
-}
-
 /* Go matches each level of a name by itself. */
 static char *go_pattern(const char *benchmark)
 {
     g_auto(GStrv) levels = g_strsplit(benchmark, "/", -1);
     for (char **level = levels; *level; level++)
-        text_take(level, whole_name_pattern(*level));
+        text_take(level, text_whole_pattern(*level));
     return g_strjoinv("/", levels);
 }
 
 char *harness_run_words(Harness harness, const char *benchmark, int batch, const char *results)
 {
-    g_autofree char *pattern = harness == HARNESS_GO ? go_pattern(benchmark) : whole_name_pattern(benchmark);
+    g_autofree char *pattern = harness == HARNESS_GO ? go_pattern(benchmark) : text_whole_pattern(benchmark);
     g_autofree char *quoted = g_shell_quote(pattern);
     if (harness == HARNESS_GBENCH)
         return g_strdup_printf(
