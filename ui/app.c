@@ -105,6 +105,17 @@ void app_open(Inputs *inputs)
         app_say("%s", notes->str);
 }
 
+gboolean app_names_bisection(const char *const *paths)
+{
+    return !paths[1] && store_is_bisection(paths[0]);
+}
+
+Inputs *app_read(const char *const *paths, ImportOptions options, GError **error)
+{
+    options.aggregates = paths[1] || g_file_test(paths[0], G_FILE_TEST_IS_DIR); /* for the Diff tab */
+    return inputs_open(paths, &options, error);
+}
+
 typedef struct {
     GStrv paths;
     gboolean for_changes;
@@ -115,8 +126,7 @@ typedef struct {
 static void load(void *data)
 {
     Loading *loading = data;
-    ImportOptions options = {.aggregates = g_file_test(loading->paths[0], G_FILE_TEST_IS_DIR)};
-    loading->inputs = inputs_open((const char *const *)loading->paths, &options, &loading->error);
+    loading->inputs = app_read((const char *const *)loading->paths, (ImportOptions){0}, &loading->error);
 }
 
 static void loaded(void *data)
@@ -160,7 +170,7 @@ static void open_bisection(const char *path)
 
 void app_load(const char *const *paths)
 {
-    if (!paths[1] && store_is_bisection(paths[0]))
+    if (app_names_bisection(paths))
         open_bisection(paths[0]);
     else
         start_loading(paths, FALSE);

@@ -46,6 +46,11 @@ void app_go(Tab tab);
 /* Takes INPUTS in place of what was open, and goes to the tab that suits them. NULL closes them. */
 void app_open(Inputs *inputs);
 
+gboolean app_names_bisection(const char *const *paths);
+
+/* Touches nothing of the console, so any thread may call it. */
+Inputs *app_read(const char *const *paths, ImportOptions options, GError **error);
+
 /* Opens PATHS in the background; or a bisection, at once. */
 void app_load(const char *const *paths);
 

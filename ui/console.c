@@ -232,27 +232,21 @@ static void run_until_left(void)
         puts(farewell);
 }
 
-gboolean console_run(Inputs *inputs, ConsoleStart start, GError **error)
+gboolean console_run(const char *const *paths, ImportOptions options, ConsoleStart start, GError **error)
 {
-    if (!method_load(error) || !terminal_open(error)) {
-        inputs_free(inputs);
+    gboolean is_bisection = paths && app_names_bisection(paths);
+    g_autoptr(Inputs) inputs = NULL;
+    if (paths && !is_bisection && !(inputs = app_read(paths, options, error)))
         return FALSE;
-    }
-    app_open(inputs);
+    if (!method_load(error) || !terminal_open(error))
+        return FALSE;
+    app_open(g_steal_pointer(&inputs));
+    if (is_bisection)
+        app_load(paths);
     if (start == CONSOLE_EXAMPLE)
         app_go(TAB_CLAIM);
     if (start == CONSOLE_SETUP)
         offer_to_rejoin();
-    run_until_left();
-    return TRUE;
-}
-
-gboolean console_run_on_bisection(const char *folder, GError **error)
-{
-    if (!method_load(error) || !terminal_open(error))
-        return FALSE;
-    app_open(NULL);
-    app_load(NAMES(folder));
     run_until_left();
     return TRUE;
 }

@@ -8,7 +8,5 @@ typedef enum {
     CONSOLE_EXAMPLE, /* on the worked claim */
 } ConsoleStart;
 
-/* Takes INPUTS, which may be NULL, and returns when the user leaves. */
-gboolean console_run(Inputs *inputs, ConsoleStart start, GError **error);
-
-gboolean console_run_on_bisection(const char *folder, GError **error);
+/* Opens on PATHS, which may be NULL, and returns when the user leaves. */
+gboolean console_run(const char *const *paths, ImportOptions options, ConsoleStart start, GError **error);

@@ -3,29 +3,19 @@
 
 #include "base/error.h"
 #include "base/paths.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "record/store.h"
 
 int command_console(const Arguments *arguments, GError **error)
 {
-    (void)arguments;
-    return !console_run(NULL, CONSOLE_SETUP, error);
-}
-
-static int open_on(const Arguments *arguments, const char *const *paths, ConsoleStart start, GError **error)
-{
-    if (!paths[1] && store_is_bisection(paths[0]))
-        return !console_run_on_bisection(paths[0], error);
-    ImportOptions options = arguments->import;
-    options.aggregates = paths[1] || g_file_test(paths[0], G_FILE_TEST_IS_DIR); /* for the Diff tab */
-    Inputs *inputs = inputs_open(paths, &options, error);
-    return !inputs || !console_run(inputs, start, error);
+    return !console_run(NULL, arguments->import, CONSOLE_SETUP, error);
 }
 
 int command_view(const Arguments *arguments, GError **error)
 {
     if (arguments->operands->len)
-        return open_on(arguments, arguments_operands(arguments), CONSOLE_INPUTS, error);
+        return !console_run(arguments_operands(arguments), arguments->import, CONSOLE_INPUTS, error);
     g_auto(GStrv) records = store_list_all();
     if (!*records)
         return fail_input(error, "there is no record yet; name a file of results, or make one with `noisefloor run`");
@@ -36,11 +26,11 @@ int command_view(const Arguments *arguments, GError **error)
             break;
         }
     }
-    return open_on(arguments, (const char *[]){chosen, NULL}, CONSOLE_INPUTS, error);
+    return !console_run(NAMES(chosen), arguments->import, CONSOLE_INPUTS, error);
 }
 
 int command_example(const Arguments *arguments, GError **error)
 {
     g_autofree char *example = path_of_conf("example");
-    return open_on(arguments, (const char *[]){example, NULL}, CONSOLE_EXAMPLE, error);
+    return !console_run(NAMES(example), arguments->import, CONSOLE_EXAMPLE, error);
 }
