@@ -188,6 +188,7 @@ struct noisefloor_suite {
     enum noisefloor_phase phase;
     long count, calibrated; /* calls in this lap; and that fill a batch, or 0 */
     int long_laps;
+    long earlier_sleeps;
     long long wall_started, cpu_started, wall, cpu, calls;
     const char *failure;
 };
@@ -240,8 +241,9 @@ static inline void noisefloor_answer(struct noisefloor_suite *suite)
         return;
     }
     getrusage(RUSAGE_SELF, &usage);
-    fprintf(suite->replies, "done\twall_ns=%lld\tcpu_ns=%lld\trepeats=%lld\tbatch=%ld\tpeak_rss_kb=%ld", suite->wall,
-            suite->cpu, suite->calls, suite->count, usage.ru_maxrss);
+    fprintf(suite->replies, "done\twall_ns=%lld\tcpu_ns=%lld\trepeats=%lld\tbatch=%ld\tpeak_rss_kb=%ld\tsleeps=%ld",
+            suite->wall, suite->cpu, suite->calls, suite->count, usage.ru_maxrss,
+            usage.ru_nvcsw - suite->earlier_sleeps);
     if (suite->long_laps && suite->count > 1) /* it has just calibrated */
         noisefloor_add_notes(suite);
     noisefloor_send(suite->replies);
@@ -252,6 +254,9 @@ static inline void noisefloor_answer(struct noisefloor_suite *suite)
 static inline void noisefloor_begin_request(struct noisefloor_suite *suite)
 {
     long batch = suite->request.batch ? suite->request.batch : suite->calibrated;
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    suite->earlier_sleeps = usage.ru_nvcsw;
     suite->wall = suite->cpu = suite->calls = 0;
     suite->long_laps = 0;
     suite->phase = batch > 1 ? NOISEFLOOR_WARMING : NOISEFLOOR_TIMING;

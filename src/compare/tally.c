@@ -4,6 +4,21 @@
 #include "base/text.h"
 #include "stats/rule.h"
 
+/* A turn is so short that one interruption would outweigh hundreds. If the function never slept in it, its time off
+ * the CPU went to others. It still counts as a TYPICAL turn at least, as a CPU clock may be coarse. */
+static double own_mean(const Block *block, Column column, int warmup, double typical)
+{
+    const double *values = block_column(block, column);
+    const double *cpu = block_column(block, COLUMN_CPU);
+    const double *sleeps = column == COLUMN_WALL && cpu ? block_column(block, COLUMN_SLEEPS) : NULL;
+    double sum = 0;
+    for (guint turn = warmup; turn < block_length(block); turn++) {
+        size_t at = (size_t)turn * block_stride(block);
+        sum += sleeps && sleeps[at] == 0 ? fmin(values[at], fmax(cpu[at], typical)) : values[at];
+    }
+    return sum / (block_length(block) - warmup);
+}
+
 Run run_of(const CompareSettings *settings, const Block *block, int warmup, Work work)
 {
     Metric metric = compared_metric(settings);
@@ -17,7 +32,7 @@ Run run_of(const CompareSettings *settings, const Block *block, int warmup, Work
     Rule rule = {0};
     rule_parse(settings->rule, &rule, NULL);
     double value = rule_reduce(rule, FALSE, eligible, count);
-    double mean = rule.kind == RULE_MEDIAN ? rule_reduce((Rule){.kind = RULE_MEAN}, FALSE, eligible, count) : value;
+    double mean = rule.kind == RULE_MEDIAN ? own_mean(block, metric_table[metric].column, warmup, value) : value;
     double units = metric_table[metric].is_rate ? metric_numerator(metric, work) : 1;
     return (Run){block, value / units, .mean = mean / units};
 }

@@ -32,6 +32,7 @@ typedef enum {
     COLUMN_STOLEN,
     COLUMN_THROTTLED,
     COLUMN_PREEMPTIONS,
+    COLUMN_SLEEPS,
     COLUMN_EXIT_STATUS,
     COLUMN_ALLOCATIONS,
     COLUMN_ALLOCATED_BYTES,
@@ -40,6 +41,8 @@ typedef enum {
 
 typedef guint32 ColumnSet;
 #define COLUMN_BIT(column) ((ColumnSet)1 << (column))
+#define ALL_COLUMNS (G_MAXUINT32 >> (32 - COLUMN_COUNT))
+G_STATIC_ASSERT(COLUMN_COUNT <= 32);
 
 typedef enum { STATUS_ACCEPTED, STATUS_DEFERRED, STATUS_INVALID, STATUS_FAILED, STATUS_COUNT } Status;
 

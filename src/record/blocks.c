@@ -66,7 +66,7 @@ static Started *add_started(Record *record, Started wanted, const BlockKey *key)
     const Plan *plan = record->plan;
     ColumnSet energy = COLUMN_BIT(COLUMN_ENERGY) | COLUMN_BIT(COLUMN_ENERGY_RAW) | COLUMN_BIT(COLUMN_WATTS);
     ColumnSet unused = COLUMN_BIT(COLUMN_CPU_PERCENT) | COLUMN_BIT(COLUMN_REPEATS) | COLUMN_BIT(COLUMN_BACKOFF);
-    ColumnSet columns = (COLUMN_BIT(COLUMN_COUNT) - 1) & ~unused & ~(plan->energy.on ? 0 : energy);
+    ColumnSet columns = ALL_COLUMNS & ~unused & ~(plan->energy.on ? 0 : energy);
     Started *started = g_memdup2(&wanted, sizeof wanted);
     started->series = started->planned->series;
     started->block = block_new(columns, MIN(plan_observations(plan, started->planned->scenario), 64));

@@ -329,6 +329,7 @@ static Measuring begin(Runner *runner, const BlockJob *job)
     const Scenario *scenario = planned->configuration.scenario;
     Worker *fresh = job->worker ? NULL : worker_new(runner, planned->configuration);
     ColumnSet columns = COLUMN_BIT(COLUMN_WALL) | COLUMN_BIT(COLUMN_CPU) | COLUMN_BIT(COLUMN_QUEUED) |
+                        COLUMN_BIT(COLUMN_SLEEPS) |
                         COLUMN_BIT(metric_table[compared_metric(&runner->plan->compare)].column);
     Measuring block = {
         runner,

@@ -52,20 +52,11 @@ static void add_counters(double *values, const ProcessCounters *before, const Pr
 /* A worker may know a covariate better than the probes do. */
 static void add_reported(double *values, const Reply *reply)
 {
-    static const Column reported[] = {COLUMN_WALL,
-                                      COLUMN_CPU,
-                                      COLUMN_REPEATS,
-                                      COLUMN_PEAK_RSS,
-                                      COLUMN_IO_BYTES,
-                                      COLUMN_PAGE_FAULTS,
-                                      COLUMN_CONTEXT_SWITCHES,
-                                      COLUMN_ALLOCATED_BLOCKS,
-                                      COLUMN_COLLECTIONS,
-                                      COLUMN_QUEUED,
-                                      COLUMN_PREEMPTIONS,
-                                      COLUMN_EXIT_STATUS,
-                                      COLUMN_ALLOCATIONS,
-                                      COLUMN_ALLOCATED_BYTES};
+    static const Column reported[] = {
+        COLUMN_WALL,        COLUMN_CPU,         COLUMN_REPEATS,          COLUMN_PEAK_RSS,
+        COLUMN_IO_BYTES,    COLUMN_PAGE_FAULTS, COLUMN_CONTEXT_SWITCHES, COLUMN_ALLOCATED_BLOCKS,
+        COLUMN_COLLECTIONS, COLUMN_QUEUED,      COLUMN_PREEMPTIONS,      COLUMN_SLEEPS,
+        COLUMN_EXIT_STATUS, COLUMN_ALLOCATIONS, COLUMN_ALLOCATED_BYTES};
     for (size_t i = 0; i < G_N_ELEMENTS(reported); i++)
         if (reply_text(reply, column_names[reported[i]]))
             values[reported[i]] = reply_number(reply, column_names[reported[i]]);

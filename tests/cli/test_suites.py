@@ -159,6 +159,21 @@ def test_rare_slow_calls_are_not_hidden_by_the_median(home):
     assert pair["verdict"] == "slower" and pair["by_total"] and pair["total_ratio"] == pytest.approx(2.36)
 
 
+@pytest.mark.parametrize("sleeps, verdict", [(0, "faster"), (1, "slower")])
+def test_time_off_the_cpu_is_a_stall_only_if_the_function_slept(home, sleeps, verdict):
+    home.scripted("steady", "1000")
+    home.scripted("waiter", f'f"done\\twall_ns={{9000 if n % 5 == 0 else 700}}\\tcpu_ns=700\\tsleeps={sleeps}"')
+    (pair,) = home.json("compare steady waiter --rule median-10 --runs 30")["comparisons"]
+    assert pair["verdict"] == verdict
+
+
+def test_a_function_tells_whether_it_slept(home):
+    home.write("bench.py", "import time\ndef bench_dozes(): time.sleep(0.001)\ndef bench_works(): return 1\n")
+    home.run(f"run bench.py {SMALL} {PYTHON} -o r")
+    slept = {(row["scenario"], float(row["sleeps"]) > 0) for row in home.rows("r")}
+    assert ("works", False) in slept and ("dozes", True) in slept and ("dozes", False) not in slept
+
+
 def test_two_functions_of_one_file(home):
     home.write("bench.py", SLEEPS + "PAUSE = 0.05")
     report = home.json(f"compare bench.py::steady bench.py::bench_changed --runs 12 --observations 2 {PYTHON}")

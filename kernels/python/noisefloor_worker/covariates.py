@@ -29,13 +29,21 @@ def _read(with_system: bool) -> dict[str, int]:
     return counts
 
 
+def _sleeps() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
+
+
 class Covariates:
     """Counts from its making on. WITH_SYSTEM adds those that the runner reads itself, but for a whole request."""
 
     def __init__(self, with_system: bool) -> None:
         self._with_system = with_system
         self._before = _read(with_system)
+        self._earlier_sleeps = _sleeps()
 
     def per_call(self, calls: int) -> dict[str, object]:
+        """Sleeps are not divided, as a single one matters."""
+        sleeps = _sleeps() - self._earlier_sleeps
         after = _read(self._with_system)
-        return {name: f"{(after[name] - before) / calls:.9g}" for name, before in self._before.items()}
+        counts = {name: f"{(after[name] - before) / calls:.9g}" for name, before in self._before.items()}
+        return {**counts, "sleeps": sleeps}
