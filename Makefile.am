@@ -10,100 +10,94 @@ libcore_a_SOURCES = \
     src/base/doubles.h src/base/each.h src/base/error.c src/base/error.h src/base/git.c src/base/git.h \
     src/base/hangup.h src/base/node.c src/base/node.h src/base/node_emit.c src/base/node_parse.c src/base/parallel.c \
     src/base/parallel.h src/base/paths.c src/base/paths.h src/base/random.c src/base/random.h src/base/rows.c \
-    src/base/rows.h src/base/schema.c src/base/schema.h src/base/text.c \
-    src/base/text.h src/base/units.c \
-    src/base/units.h \
-    src/stats/exceedance.c src/stats/exceedance.h src/stats/interval.c src/stats/interval.h src/stats/ordering.c \
-    src/stats/ordering.h src/stats/pairing.c src/stats/pairing.h src/stats/ragged.c src/stats/ragged.h \
-    src/stats/rule.c src/stats/rule.h src/stats/sequential.c src/stats/sequential.h src/stats/significance.c \
-    src/stats/significance.h src/stats/sort.c src/stats/sort.h src/stats/spread.c src/stats/spread.h \
-    src/stats/steps.c src/stats/steps.h src/stats/summary.c src/stats/summary.h src/stats/total.c src/stats/total.h \
-    src/model/check.c src/model/check.h src/model/columns.c src/model/columns.h src/model/counterparts.c \
-    src/model/counterparts.h src/model/facts.c src/model/facts.h src/model/items.c src/model/items.h \
-    src/model/merge.c src/model/merge.h src/model/metric.c src/model/metric.h src/model/plan.c src/model/plan.h \
-    src/model/schedule.c src/model/schedule.h src/model/software.c src/model/software.h src/model/study.c \
-    src/model/study.h src/model/workload.c src/model/workload.h \
-    src/plan/catalog.c src/plan/catalog.h src/plan/fit.c src/plan/fit.h src/plan/method.c src/plan/method.h \
-    src/plan/option.h src/plan/parameters.c src/plan/parameters.h src/plan/preset.c src/plan/preset.h \
-    src/plan/request.c src/plan/request.h src/plan/request_options.c src/plan/request_plan.c src/plan/resolve.c \
-    src/plan/resolve.h src/plan/suites.c src/plan/suites.h src/plan/sweep.c src/plan/sweep.h src/plan/variants.c \
-    src/plan/variants.h \
+    src/base/rows.h src/base/schema.c src/base/schema.h src/base/text.c src/base/text.h src/base/units.c \
+    src/base/units.h src/stats/exceedance.c src/stats/exceedance.h src/stats/interval.c src/stats/interval.h \
+    src/stats/ordering.c src/stats/ordering.h src/stats/pairing.c src/stats/pairing.h src/stats/ragged.c \
+    src/stats/ragged.h src/stats/rule.c src/stats/rule.h src/stats/sequential.c src/stats/sequential.h \
+    src/stats/significance.c src/stats/significance.h src/stats/sort.c src/stats/sort.h src/stats/spread.c \
+    src/stats/spread.h src/stats/steps.c src/stats/steps.h src/stats/summary.c src/stats/summary.h src/stats/total.c \
+    src/stats/total.h src/model/check.c src/model/check.h src/model/columns.c src/model/columns.h \
+    src/model/counterparts.c src/model/counterparts.h src/model/facts.c src/model/facts.h src/model/items.c \
+    src/model/items.h src/model/merge.c src/model/merge.h src/model/metric.c src/model/metric.h src/model/plan.c \
+    src/model/plan.h src/model/schedule.c src/model/schedule.h src/model/software.c src/model/software.h \
+    src/model/study.c src/model/study.h src/model/workload.c src/model/workload.h src/plan/catalog.c \
+    src/plan/catalog.h src/plan/fit.c src/plan/fit.h src/plan/method.c src/plan/method.h src/plan/option.h \
+    src/plan/parameters.c src/plan/parameters.h src/plan/preset.c src/plan/preset.h src/plan/request.c \
+    src/plan/request.h src/plan/request_options.c src/plan/request_plan.c src/plan/resolve.c src/plan/resolve.h \
+    src/plan/suites.c src/plan/suites.h src/plan/sweep.c src/plan/sweep.h src/plan/variants.c src/plan/variants.h \
     src/record/bisection_file.c src/record/bisection_file.h src/record/blocks.c src/record/blocks.h \
     src/record/events.c src/record/events.h src/record/format.c src/record/format.h src/record/format_1.c \
     src/record/format_1.h src/record/gaps.c src/record/gaps.h src/record/layout.c src/record/layout.h \
     src/record/manifest.c src/record/manifest.h src/record/notes.c src/record/notes.h src/record/planned.c \
     src/record/planned.h src/record/reader.c src/record/reader.h src/record/record.c src/record/record.h \
-    src/record/store.c src/record/store.h src/record/writer.c src/record/writer.h \
-    src/import/benchmarkdotnet.c src/import/criterion.c src/import/criterion.h src/import/criterion_csv.c \
-    src/import/criterion_folder.c src/import/csv.c src/import/csv_header.c src/import/csv_header.h \
-    src/import/csv_number.c src/import/csv_number.h src/import/folders.c src/import/formats.h src/import/gbench.c \
-    src/import/gbench.h src/import/gbench_csv.c src/import/gbench_json.c src/import/go.c src/import/go.h \
-    src/import/go_config.c src/import/go_config.h src/import/go_json.c src/import/go_log.c src/import/go_log.h \
-    src/import/histories.c src/import/histories.h src/import/hyperfine.c src/import/import.c src/import/import.h \
-    src/import/inputs.c src/import/inputs.h src/import/jmh.c src/import/json.c src/import/json_tree.c \
-    src/import/json_tree.h src/import/parameters.c src/import/pyperf.c src/import/pytest.c src/import/summary_csv.c \
-    src/import/tool_csv.c src/import/tool_csv.h \
+    src/record/store.c src/record/store.h src/record/writer.c src/record/writer.h src/import/benchmarkdotnet.c \
+    src/import/criterion.c src/import/criterion.h src/import/criterion_csv.c src/import/criterion_folder.c \
+    src/import/csv.c src/import/csv_header.c src/import/csv_header.h src/import/csv_number.c src/import/csv_number.h \
+    src/import/folders.c src/import/formats.h src/import/gbench.c src/import/gbench.h src/import/gbench_csv.c \
+    src/import/gbench_json.c src/import/go.c src/import/go.h src/import/go_config.c src/import/go_config.h \
+    src/import/go_json.c src/import/go_log.c src/import/go_log.h src/import/histories.c src/import/histories.h \
+    src/import/hyperfine.c src/import/import.c src/import/import.h src/import/inputs.c src/import/inputs.h \
+    src/import/jmh.c src/import/json.c src/import/json_tree.c src/import/json_tree.h src/import/named_dates.c src/import/named_dates.h \
+    src/import/parameters.c \
+    src/import/pyperf.c src/import/pytest.c src/import/summary_csv.c src/import/tool_csv.c src/import/tool_csv.h \
     src/probe/busy.c src/probe/busy.h src/probe/cgroup.c src/probe/cgroup.h src/probe/cores.c src/probe/cores.h \
     src/probe/descendants.c src/probe/descendants.h src/probe/energy.c src/probe/energy.h src/probe/machine.c \
     src/probe/machine.h src/probe/presence.c src/probe/presence.h src/probe/probe.c src/probe/probe.h \
     src/runner/available.c src/runner/available.h src/runner/block.c src/runner/block.h src/runner/burst.c \
     src/runner/burst.h src/runner/connection.c src/runner/connection.h src/runner/duet.c src/runner/duet.h \
     src/runner/gate.c src/runner/gate.h src/runner/grid.c src/runner/grid.h src/runner/group.c src/runner/group.h \
-    src/runner/harness.c src/runner/harness.h src/runner/known_speed.c src/runner/known_speed.h src/runner/launch.c \
-    src/runner/launch.h src/runner/listing.c src/runner/listing.h src/runner/observe.c src/runner/observe.h \
+    src/runner/harness.c src/runner/harness.h src/runner/idle_command.c src/runner/idle_command.h \
+    src/runner/known_speed.c src/runner/known_speed.h src/runner/launch.c src/runner/launch.h src/runner/listing.c \
+    src/runner/listing.h src/runner/namesakes.c src/runner/namesakes.h src/runner/observe.c src/runner/observe.h \
     src/runner/own_code.c src/runner/own_code.h src/runner/placement.c src/runner/placement.h src/runner/preloader.c \
-    src/runner/preloader.h src/runner/programs.c src/runner/programs.h src/runner/provenance.c \
-    src/runner/provenance.h src/runner/reply.c src/runner/reply.h src/runner/reported.c src/runner/reported.h \
-    src/runner/rounds.c src/runner/rounds.h src/runner/runner.c src/runner/runner.h src/runner/serve.c \
-    src/runner/serve.h src/runner/shell.c src/runner/shell.h src/runner/side.h src/runner/sides.c src/runner/sides.h \
-    src/runner/steps.c src/runner/steps.h src/runner/stream.c src/runner/stream.h src/runner/trial.c \
-    src/runner/trial.h src/runner/warm_up.c src/runner/warm_up.h src/runner/watched.c src/runner/watched.h \
-    src/runner/worker.c src/runner/worker.h src/runner/worker_output.c src/runner/worker_output.h \
-    src/runner/worker_state.h src/runner/worker_step.c src/runner/worker_step.h src/runner/written.c \
-    src/runner/written.h \
-    src/conduct/begin.c src/conduct/begin.h src/conduct/bisect.c src/conduct/bisect.h src/conduct/bisect_job.h \
-    src/conduct/bisect_step.c src/conduct/bisect_step.h src/conduct/builds.c src/conduct/builds.h \
-    src/conduct/client.c src/conduct/client.h src/conduct/conductor.c src/conduct/conductor.h src/conduct/findings.c \
-    src/conduct/findings.h src/conduct/job.c \
+    src/runner/preloader.h src/runner/programs.c src/runner/programs.h src/runner/provenance.c src/runner/provenance.h \
+    src/runner/reply.c src/runner/reply.h src/runner/reported.c src/runner/reported.h src/runner/rounds.c \
+    src/runner/rounds.h src/runner/runner.c src/runner/runner.h src/runner/serve.c src/runner/serve.h \
+    src/runner/shell.c src/runner/shell.h src/runner/side.h src/runner/sides.c src/runner/sides.h src/runner/steps.c \
+    src/runner/steps.h src/runner/stream.c src/runner/stream.h src/runner/trial.c src/runner/trial.h \
+    src/runner/warm_up.c src/runner/warm_up.h src/runner/watched.c src/runner/watched.h src/runner/worker.c \
+    src/runner/worker.h src/runner/worker_output.c src/runner/worker_output.h src/runner/worker_state.h \
+    src/runner/worker_step.c src/runner/worker_step.h src/runner/written.c src/runner/written.h src/conduct/begin.c \
+    src/conduct/begin.h src/conduct/bisect.c src/conduct/bisect.h src/conduct/bisect_job.h src/conduct/bisect_step.c \
+    src/conduct/bisect_step.h src/conduct/builds.c src/conduct/builds.h src/conduct/client.c src/conduct/client.h \
+    src/conduct/conductor.c src/conduct/conductor.h src/conduct/findings.c src/conduct/findings.h src/conduct/job.c \
     src/conduct/job.h src/conduct/lineage.c src/conduct/lineage.h src/conduct/record_clock.c \
     src/conduct/record_clock.h src/conduct/repository.c src/conduct/repository.h src/conduct/revisions.c \
-    src/conduct/revisions.h src/conduct/srun.c src/conduct/srun.h src/conduct/survey.c src/conduct/survey.h \
-    src/audit/analysis.c src/audit/analysis.h src/audit/block_step.c src/audit/block_step.h src/audit/dependence.c \
-    src/audit/dependence.h src/audit/groups.c src/audit/groups.h src/audit/pairs.c src/audit/pairs.h \
-    src/audit/query.c src/audit/query.h src/audit/remedies.c src/audit/remedies.h src/audit/sources.c \
-    src/audit/sources.h src/audit/span.c src/audit/span.h src/audit/why.c src/audit/why.h src/audit/windows.c \
-    src/audit/windows.h \
-    src/compare/bisection.h src/compare/bisection.c src/compare/comparison.c src/compare/comparison.h \
-    src/compare/counts.c \
-    src/compare/counts.h src/compare/design.c src/compare/design.h src/compare/diff.c src/compare/diff.h \
-    src/compare/diff_judge.c src/compare/doubts.c src/compare/doubts.h src/compare/duet.c src/compare/duet.h \
-    src/compare/fixed.c src/compare/history.c src/compare/history.h src/compare/judging.c src/compare/judging.h \
-    src/compare/labels.c src/compare/labels.h src/compare/pair.h src/compare/placing.c src/compare/placing.h \
-    src/compare/ranking.c src/compare/ranking.h src/compare/rounds.c src/compare/rounds.h src/compare/saved.c \
-    src/compare/saved.h src/compare/sequential.c src/compare/tally.c src/compare/tally.h src/compare/timeline.c \
-    src/compare/timeline.h src/compare/variant.c src/compare/variant.h \
+    src/conduct/revisions.h src/conduct/sides_check.c src/conduct/sides_check.h src/conduct/srun.c src/conduct/srun.h \
+    src/conduct/survey.c src/conduct/survey.h src/audit/analysis.c src/audit/analysis.h src/audit/block_step.c \
+    src/audit/block_step.h src/audit/dependence.c src/audit/dependence.h src/audit/groups.c src/audit/groups.h \
+    src/audit/pairs.c src/audit/pairs.h src/audit/query.c src/audit/query.h src/audit/remedies.c src/audit/remedies.h \
+    src/audit/sources.c src/audit/sources.h src/audit/span.c src/audit/span.h src/audit/why.c src/audit/why.h \
+    src/audit/windows.c src/audit/windows.h src/compare/bisection.c src/compare/bisection.h src/compare/comparison.c \
+    src/compare/comparison.h src/compare/counts.c src/compare/counts.h src/compare/design.c src/compare/design.h \
+    src/compare/diff.c src/compare/diff.h src/compare/diff_judge.c src/compare/doubts.c src/compare/doubts.h \
+    src/compare/duet.c src/compare/duet.h src/compare/fixed.c src/compare/history.c src/compare/history.h \
+    src/compare/judging.c src/compare/judging.h src/compare/labels.c src/compare/labels.h src/compare/pair.h \
+    src/compare/placing.c src/compare/placing.h src/compare/ranking.c src/compare/ranking.h src/compare/rounds.c \
+    src/compare/rounds.h src/compare/saved.c src/compare/saved.h src/compare/sequential.c src/compare/tally.c \
+    src/compare/tally.h src/compare/timeline.c src/compare/timeline.h src/compare/variant.c src/compare/variant.h \
     src/present/advice.c src/present/bisection_report.c src/present/bisection_report.h src/present/claim.c \
-    src/present/claim.h src/present/claim_compared.c src/present/comparison_figures.c \
-    src/present/comparison_figures.h src/present/comparison_report.c src/present/comparison_report.h \
-    src/present/comparison_tables.c src/present/comparison_tables.h src/present/cure.c src/present/cure.h \
-    src/present/diff_report.c src/present/diff_report.h src/present/figures.h src/present/figures_series.c \
-    src/present/figures_study.c src/present/headline.c src/present/history_report.c src/present/history_report.h \
-    src/present/live.c src/present/live.h src/present/overview.c src/present/overview.h src/present/remarks.c \
-    src/present/remarks.h src/present/report.c src/present/report.h src/present/risks.c src/present/risks.h \
-    src/present/saved_words.c src/present/saved_words.h src/present/table_coverage.c src/present/table_dependence.c \
-    src/present/table_groups.c src/present/table_rates.c src/present/table_spread.c src/present/tables.c \
-    src/present/tables.h src/present/verdicts.c src/present/verdicts.h src/present/why_report.c \
-    src/present/why_report.h src/present/why_words.c src/present/why_words.h src/present/wording.c \
-    src/present/wording.h src/present/worked.c src/present/worked.h \
-    src/report/csv.c src/report/document.c src/report/document.h src/report/figure.c src/report/figure.h \
-    src/report/glyphs.c src/report/glyphs.h src/report/gnuplot.c src/report/gnuplot.h src/report/html.c \
-    src/report/json.c src/report/markdown.c src/report/table.c src/report/table.h src/report/text.c
+    src/present/claim.h src/present/claim_compared.c src/present/comparison_figures.c src/present/comparison_figures.h \
+    src/present/comparison_report.c src/present/comparison_report.h src/present/comparison_tables.c \
+    src/present/comparison_tables.h src/present/cure.c src/present/cure.h src/present/diff_report.c \
+    src/present/diff_report.h src/present/figures.h src/present/figures_series.c src/present/figures_study.c \
+    src/present/headline.c src/present/history_report.c src/present/history_report.h src/present/live.c \
+    src/present/live.h src/present/overview.c src/present/overview.h src/present/remarks.c src/present/remarks.h \
+    src/present/report.c src/present/report.h src/present/risks.c src/present/risks.h src/present/saved_words.c \
+    src/present/saved_words.h src/present/table_coverage.c src/present/table_dependence.c src/present/table_groups.c \
+    src/present/table_rates.c src/present/table_spread.c src/present/tables.c src/present/tables.h \
+    src/present/verdicts.c src/present/verdicts.h src/present/why_report.c src/present/why_report.h \
+    src/present/why_words.c src/present/why_words.h src/present/wording.c src/present/wording.h src/present/worked.c \
+    src/present/worked.h src/report/csv.c src/report/document.c src/report/document.h src/report/figure.c \
+    src/report/figure.h src/report/glyphs.c src/report/glyphs.h src/report/gnuplot.c src/report/gnuplot.h \
+    src/report/html.c src/report/json.c src/report/markdown.c src/report/table.c src/report/table.h src/report/text.c
 
 bin_PROGRAMS = noisefloor
 noisefloor_SOURCES = \
     src/main.c \
     src/cli/audit.c src/cli/audit.h src/cli/bisect.c src/cli/claim.c src/cli/commands.c src/cli/commands.h \
     src/cli/compare.c src/cli/console.c src/cli/diff.c src/cli/dry_run.c src/cli/dry_run.h src/cli/history.c \
+    src/cli/explanation.c src/cli/explanation.h src/cli/mistakes.c src/cli/mistakes.h \
     src/cli/help.c src/cli/help.h \
     src/cli/hyperfine.c src/cli/hyperfine.h src/cli/list.c src/cli/measuring.c src/cli/measuring.h src/cli/options.c \
     src/cli/options.h src/cli/output.c src/cli/output.h src/cli/progress.c src/cli/progress.h src/cli/reading.c \

@@ -49,7 +49,7 @@ class Tmux:
                 time.sleep(0.2)  # or it would run together with the next key
 
     def type(self, text):
-        self.tmux("send-keys", "-l", text)
+        self.tmux("send-keys", "-l", "--", text)
         self.press("Enter")
 
     def mouse(self, *events):

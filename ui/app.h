@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/bisection.h"
+#include "console.h"
 #include "import/inputs.h"
 #include "keys.h"
 #include "task.h"
@@ -21,6 +22,7 @@ typedef struct {
     char *message; /* above the footer, until the next key */
     gboolean message_is_error;
     gboolean quit;
+    OptionReader read_options;
     char *farewell; /* printed once the terminal is given back */
 } App;
 
@@ -31,10 +33,11 @@ typedef struct {
     const char *name;
     void (*draw)(Rect area);
     void (*act)(Command command);
-    void (*forget)(void); /* drops all that came from the inputs; may be NULL */
-    void (*close)(void);  /* frees the rest, at the end; may be NULL */
-    void (*show)(void);   /* when the user comes to it; may be NULL */
-    const char *glossary; /* lines of a term, a tab character, and plain words */
+    void (*forget)(void);        /* drops all that came from the inputs; may be NULL */
+    void (*close)(void);         /* frees the rest, at the end; may be NULL */
+    void (*show)(void);          /* when the user comes to it; may be NULL */
+    const char *glossary;        /* lines of a term, a tab character, and plain words */
+    unsigned (*situation)(void); /* for the footer; may be NULL */
 } View;
 
 extern const View setup_view, live_view, matrix_view, claim_view, explore_view, compare_view, records_view, why_view,

@@ -47,13 +47,15 @@ static void draw_frame(void)
         return;
     }
     draw_tabs(cut_top(&area, 1));
-    keys_draw_footer(cut_bottom(&area, 1), app.tab, follow_running());
+    Rect footer = cut_bottom(&area, 1);
     if (app.message) {
         Rect strip =
             rect_inset(cut_bottom(&area, MIN(paragraph_height(app.message, area.width - 2), MOST_MESSAGE_LINES)), 1, 0);
         draw_paragraph(&strip, app.message_is_error ? STYLE_BAD : STYLE_KEY, app.message);
     }
     views[app.tab]->draw(area);
+    unsigned situation = views[app.tab]->situation ? views[app.tab]->situation() : 0;
+    keys_draw_footer(footer, app.tab, situation | (follow_running() ? WHILE_RUNNING : 0));
     dialog_draw(area);
     refresh();
 }
@@ -232,20 +234,21 @@ static void run_until_left(void)
         puts(farewell);
 }
 
-gboolean console_run(const char *const *paths, ImportOptions options, ConsoleStart start, GError **error)
+gboolean console_run(const char *const *paths, ConsoleSettings settings, GError **error)
 {
     gboolean is_bisection = paths && app_names_bisection(paths);
     g_autoptr(Inputs) inputs = NULL;
-    if (paths && !is_bisection && !(inputs = app_read(paths, options, error)))
+    if (paths && !is_bisection && !(inputs = app_read(paths, settings.import, error)))
         return FALSE;
     if (!method_load(error) || !terminal_open(error))
         return FALSE;
+    app.read_options = settings.read_options;
     app_open(g_steal_pointer(&inputs));
     if (is_bisection)
         app_load(paths);
-    if (start == CONSOLE_EXAMPLE)
+    if (settings.start == CONSOLE_EXAMPLE)
         app_go(TAB_CLAIM);
-    if (start == CONSOLE_SETUP)
+    if (settings.start == CONSOLE_SETUP)
         offer_to_rejoin();
     run_until_left();
     return TRUE;

@@ -11,7 +11,6 @@
 enum {
     EVERYWHERE = (1U << TAB_COUNT) - 1,
     LENSES = ON(MATRIX) | ON(CLAIM) | ON(EXPLORE),
-    WHILE_RUNNING = 1U << TAB_COUNT, /* in the footer */
 };
 
 /* Keys come in pairs, where the second undoes the first: they give `value` and its negative. */
@@ -44,6 +43,7 @@ static const Binding bindings[] = {
     {ON(SETUP), {' '}, ACTION_TOGGLE, 0, "Space", "choose", "choose a context or condition; tick or untick the others"},
     {ON(SETUP), {'a'}, ACTION_ADD, 0, "a", "add", "add a context or condition to those chosen, or take it away"},
     {ON(SETUP), {'c'}, ACTION_TYPE, 0, "c", "command", "type a command, or a Python file, to measure"},
+    {ON(SETUP), {'o'}, ACTION_OPTIONS, 0, "o", "options", "change the plan with any options of `noisefloor run`"},
     {ON(SETUP), {'w'}, ACTION_SAVE, 0, "w", "save", "save these choices as a preset"},
 
     {ON(LIVE) | ON(COMPARE) | ON(WHY) | WHILE_RUNNING, {'p'}, ACTION_PAUSE, 0, "p", "pause", "pause the run, or continue it"},
@@ -76,9 +76,10 @@ static const Binding bindings[] = {
     {ON(MATRIX), {'0'}, ACTION_RESET, 0, "0", NULL, "put the sliders back at their declared values"},
     {ON(MATRIX), {'c'}, ACTION_COMPARE, 0, "c", NULL, "compare this scenario with another, in pairs"},
 
-    {ON(COMPARE), ENTER, ACTION_ENTER, 0, "Enter", "open", "type the field; on Start, begin; in a table, open that row's pair"},
-    {ON(COMPARE), {' '}, ACTION_TOGGLE, 0, "Space", "start", "begin the comparison, from any field"},
-    {ON(COMPARE), LEFT_RIGHT, ACTION_SIDEWAYS, 1, "←→", "choose", "choose a field's value, or the pair to look at"},
+    {ON(COMPARE) | IN_FORM, ENTER, ACTION_ENTER, 0, "Enter", "edit", "in the form, type the field; on Start, begin"},
+    {ON(COMPARE) | IN_TABLE, ENTER, ACTION_ENTER, 0, "Enter", "open", "in a table, open that row"},
+    {ON(COMPARE) | IN_FORM, {' '}, ACTION_TOGGLE, 0, "Space", "start", "begin the comparison, from any field"},
+    {ON(COMPARE) | IN_FORM, LEFT_RIGHT, ACTION_SIDEWAYS, 1, "←→", "choose", "choose a field's value, or the pair to look at"},
     {ON(COMPARE), {'\t', KEY_BTAB}, ACTION_NEXT, 1, "Tab", NULL, "go to the next field, which may be B's own"},
     {ON(COMPARE), {'n'}, ACTION_RESET, 0, "n", "new", "set up another comparison; Esc goes back to the last"},
 
@@ -86,10 +87,11 @@ static const Binding bindings[] = {
     {ON(RECORDS), {' '}, ACTION_TOGGLE, 0, "Space", "mark", "mark a record, to open several together"},
     {ON(RECORDS), {'d'}, ACTION_COMPARE, 0, "d", "diff", "show what changed between the marked records"},
     {ON(RECORDS), {'r'}, ACTION_RESUME, 0, "r", "resume", "measure what this record lacks"},
-    {ON(RECORDS), {'o'}, ACTION_TYPE, 0, "o", "open a path", "open a record, a CSV file or another tool's results"},
+    {ON(RECORDS), {'o'}, ACTION_TYPE, 0, "o", "open a path", "open a record or a file of results; or two, for their diff"},
 
     {ON(WHY), ENTER, ACTION_ENTER, 0, "Enter", "measure", "measure this scenario for 30 s, and try the remedies on it"},
     {ON(WHY), {'c'}, ACTION_TYPE, 0, "c", "command", "the same for a command or Python file; leave it empty for the machine"},
+    {ON(WHY), {'o'}, ACTION_OPTIONS, 0, "o", "options", "give the next measurement any options of `noisefloor why`"},
     {ON(WHY), LEFT_RIGHT, ACTION_SIDEWAYS, 1, "←→", "difference", "choose a difference, to see which way resolves it and how soon"},
     {ON(WHY), {'w'}, ACTION_SAVE, 0, "w", "keep", "keep the remedies that help as a context"},
     {ON(WHY), {'n', 'N'}, ACTION_NEXT_SERIES, 1, "n", NULL, "take the next row of the matrix"},
@@ -123,7 +125,7 @@ Command keys_lookup(Tab tab, int key)
     return (Command){ACTION_NONE, 0, 0};
 }
 
-void keys_draw_footer(Rect area, Tab tab, gboolean running)
+void keys_draw_footer(Rect area, Tab tab, unsigned situation)
 {
     area = rect_inset(area, 1, 0);
     Rect explain = cut_right(&area, 9);
@@ -132,7 +134,7 @@ void keys_draw_footer(Rect area, Tab tab, gboolean running)
     draw_run(&explain, STYLE_PLAIN, "explain");
     cut_right(&area, 2);
     FOR_BINDINGS (binding) {
-        if (!binding->footer || !(binding->tabs & 1U << tab) || ((binding->tabs & WHILE_RUNNING) && !running))
+        if (!binding->footer || !(binding->tabs & 1U << tab) || (binding->tabs & ~EVERYWHERE & ~situation))
             continue;
         int width = text_width(binding->label) + 1 + text_width(binding->footer);
         if (width > area.width)

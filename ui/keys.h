@@ -42,6 +42,7 @@ typedef enum {
     ACTION_TOGGLE,
     ACTION_ADD,
     ACTION_TYPE,
+    ACTION_OPTIONS,
     ACTION_SAVE,
     ACTION_RESET,
     ACTION_SORT,
@@ -65,8 +66,10 @@ enum { KEY_ESCAPE = 27, FAR = 1 << 24 /* a move to either end of a list */ };
 /* KEY is an ASCII character, or one of ncurses' KEY_ codes. */
 Command keys_lookup(Tab tab, int key);
 
-/* RUNNING is whether a run is being followed: some keys matter only then. */
-void keys_draw_footer(Rect area, Tab tab, gboolean running);
+/* Some keys are in the footer only in one of these situations. */
+enum { WHILE_RUNNING = 1U << TAB_COUNT, IN_FORM = WHILE_RUNNING << 1, IN_TABLE = WHILE_RUNNING << 2 };
+
+void keys_draw_footer(Rect area, Tab tab, unsigned situation);
 
 /* A line for each key of the tab, and then for each that works everywhere: the keys, a tab character, their help. */
 char *keys_help(Tab tab);

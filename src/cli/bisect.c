@@ -64,7 +64,7 @@ static int begin(const Arguments *arguments, GError **error)
 {
     if (arguments->operands->len < 2 || arguments->operands->len + arguments->request->workloads->len < 3)
         return fail_input(error, "give the earlier revision, the later one, and a command: noisefloor bisect v1.0 main "
-                                 "./bench --build make");
+                                 "./app --build make");
     const char *const *operands = arguments_operands(arguments);
     g_autofree char *folder = take_workload(arguments, error)
                                   ? bisect_begin(arguments->request, operands[0], operands[1], arguments->words, error)

@@ -23,7 +23,7 @@ static const Command commands[] = {
      "Tell whether B is faster than A, by running them in turns.", "'gzip -c big.txt' 'zstd -c big.txt'",
      "margin require rev build parameter-list harness duet prepare export"},
     {"bisect", "GOOD BAD COMMAND", FOR_BISECT, command_bisect, "Which commit made it slow?",
-     "Find the git commit that made a command slower, or faster.", "v1.0 main ./bench --build make",
+     "Find the git commit that made a command slower, or faster.", "v1.0 main ./app --build make",
      "build harness filter margin metric max-time prepare record resume export"},
     {"diff", "OLD NEW", FOR_DIFF, command_diff, "What changed between two saved results?",
      "Tell what changed between two files, folders or records.", "old.txt new.txt",
@@ -56,14 +56,21 @@ static gboolean is_program(const char *path)
     return g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) && !g_file_test(path, G_FILE_TEST_IS_DIR);
 }
 
+static const Command *find_named(const char *word)
+{
+    for (const Command *command = commands; command->name; command++)
+        if (g_str_equal(word, command->name))
+            return command;
+    return NULL;
+}
+
 static const Command *find_command(const char *word, GError **error)
 {
+    if (find_named(word))
+        return find_named(word);
     const char *names[G_N_ELEMENTS(commands)] = {0};
-    for (size_t i = 0; commands[i].name; i++) {
-        if (g_str_equal(word, commands[i].name))
-            return &commands[i];
+    for (size_t i = 0; commands[i].name; i++)
         names[i] = commands[i].name;
-    }
     gboolean is_file = g_file_test(word, G_FILE_TEST_EXISTS);
     if (is_file ? g_str_has_suffix(word, ".py") || is_program(word) : strchr(word, ' ') != NULL)
         fail_input(error, "to time %s, use `noisefloor run`; or with a second, `noisefloor compare`", word);
@@ -89,6 +96,10 @@ static int run_command(int argc, char **argv, GError **error)
         const Command *about = argc > 2 ? find_command(argv[2], error) : &console;
         return about ? print_help(about, FALSE, error) : ERROR_INPUT;
     }
+    for (int i = 2; *first == '-' && i < argc; i++)
+        if (find_named(argv[i]) && !g_strv_contains(NAMES("-h", "--help", "--help-all"), first))
+            return fail_input(error, "put the command first, and its options after it: noisefloor %s %s ...", argv[i],
+                              first);
     const Command *command = *first == '-' ? &console : find_command(first, error);
     g_autoptr(Arguments) arguments =
         command ? arguments_parse(command->options, argv + (command != &console), error) : NULL;

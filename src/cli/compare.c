@@ -1,4 +1,3 @@
-#include "base/each.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -97,8 +96,8 @@ int command_compare(const Arguments *arguments, GError **error)
 {
     if (arguments->from.value)
         return compare_saved(arguments, error);
-    FOR_EACH (char, operand, arguments->operands)
-        if (is_result(operand))
-            return fail_input(error, "'%s' is not a command, and %s", operand, APART);
+    const char *const *operands = arguments_operands(arguments);
+    if (arguments->operands->len > 1 && is_result(operands[0]))
+        return fail_input(error, "'%s' is not a command, and %s", operands[0], APART);
     return measuring_run(arguments, error);
 }

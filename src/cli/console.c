@@ -7,15 +7,20 @@
 #include "cli/commands.h"
 #include "record/store.h"
 
+static int open_on(const Arguments *arguments, const char *const *paths, ConsoleStart start, GError **error)
+{
+    return !console_run(paths, (ConsoleSettings){start, arguments->import, arguments_parse_request}, error);
+}
+
 int command_console(const Arguments *arguments, GError **error)
 {
-    return !console_run(NULL, arguments->import, CONSOLE_SETUP, error);
+    return open_on(arguments, NULL, CONSOLE_SETUP, error);
 }
 
 int command_view(const Arguments *arguments, GError **error)
 {
     if (arguments->operands->len)
-        return !console_run(arguments_operands(arguments), arguments->import, CONSOLE_INPUTS, error);
+        return open_on(arguments, arguments_operands(arguments), CONSOLE_INPUTS, error);
     g_auto(GStrv) records = store_list_all();
     if (!*records)
         return fail_input(error, "there is no record yet; name a file of results, or make one with `noisefloor run`");
@@ -26,11 +31,11 @@ int command_view(const Arguments *arguments, GError **error)
             break;
         }
     }
-    return !console_run(NAMES(chosen), arguments->import, CONSOLE_INPUTS, error);
+    return open_on(arguments, NAMES(chosen), CONSOLE_INPUTS, error);
 }
 
 int command_example(const Arguments *arguments, GError **error)
 {
     g_autofree char *example = path_of_conf("example");
-    return !console_run(NAMES(example), arguments->import, CONSOLE_EXAMPLE, error);
+    return open_on(arguments, NAMES(example), CONSOLE_EXAMPLE, error);
 }

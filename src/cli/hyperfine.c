@@ -1,8 +1,9 @@
 #include "cli/hyperfine.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "base/text.h"
-#include <string.h>
 
 static const char SHOWN_OUTPUT[] =
     "there is no equivalent, as output is read and dropped; run the command once by hand "

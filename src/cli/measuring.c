@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "cli/audit.h"
 #include "cli/dry_run.h"
+#include "cli/explanation.h"
+#include "cli/mistakes.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "conduct/begin.h"
@@ -97,7 +99,9 @@ static int report_record(const Record *record, const Arguments *arguments, GErro
     FOR_EACH (Series, series, record->study->series)
         FOR_EACH (Block, block, series->blocks)
             any = any || block_length(block) > 0;
-    if (any && !print_matrix(record, arguments->sinks, command, error))
+    if (any &&
+        !(plan_surveys(record->plan) ? explanation_print(arguments, record->study->series->pdata[0], record, NAN, error)
+                                     : print_matrix(record, arguments->sinks, command, error)))
         return ERROR_RUN;
     return record_state(record)->state == EVENT_FINISHED ? 0 : ERROR_RUN;
 }
@@ -107,7 +111,8 @@ void measuring_tell_endings(const Record *record, gboolean quiet)
     for (guint i = 0; i < record->progress->len; i++) {
         const Progress *progress = record_progress(record, i);
         gboolean named = record->progress->len > 1 || progress->context->launcher;
-        gboolean is_in_view = plan_compares(record->plan) && progress->state == EVENT_FAILED && isatty(STDOUT_FILENO);
+        gboolean is_in_view =
+            plan_compares(record->plan) && progress->state == EVENT_FAILED && output_is_seen_with_errors();
         if (progress->detail && *progress->detail && !is_in_view)
             output_remark("noisefloor: %s%s%s%s", named ? progress->context->name : "", named ? ": " : "",
                           progress->state == EVENT_STOPPED ? "stopped, as " : "", progress->detail);
@@ -138,6 +143,8 @@ static gboolean measure(Record *record, const Arguments *arguments, GError **err
 
 Record *measuring_record(const Arguments *arguments, GError **error)
 {
+    if (!mistakes_check(arguments, error))
+        return NULL;
     g_autoptr(Record) record = conduct_begin(arguments->request, measuring_control(arguments->quiet), error);
     if (!record)
         return NULL;

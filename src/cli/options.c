@@ -254,7 +254,7 @@ static GPtrArray *words_new(void)
     return g_ptr_array_new_null_terminated(4, g_free, TRUE);
 }
 
-Arguments *arguments_parse(unsigned command, char **argv, GError **error)
+static Arguments *parse(unsigned command, GPtrArray *options, char **argv, GError **error)
 {
     g_autoptr(Arguments) arguments = g_new(Arguments, 1);
     *arguments = (Arguments){request_new(command == FOR_COMPARE || command == FOR_BISECT),
@@ -266,9 +266,27 @@ Arguments *arguments_parse(unsigned command, char **argv, GError **error)
                              .words = g_strdupv(argv),
                              .line = join_words(argv)};
     optind = 0; /* as a resume parses a second line */
-    g_autoptr(GPtrArray) options = options_of(command);
     Parsing parsing = {command, arguments, argv, (int)g_strv_length(argv), options, NULL};
     return take_all(&parsing, error) ? g_steal_pointer(&arguments) : NULL;
+}
+
+Arguments *arguments_parse(unsigned command, char **argv, GError **error)
+{
+    g_autoptr(GPtrArray) options = options_of(command);
+    return parse(command, options, argv, error);
+}
+
+Request *arguments_parse_request(unsigned command, const char *text, GError **error)
+{
+    g_autofree char *line = g_strconcat(PACKAGE_NAME " ", text, NULL);
+    g_auto(GStrv) words = NULL;
+    g_autoptr(GPtrArray) options = g_ptr_array_new();
+    for (const Option *option = request_options; option->name; option++)
+        if (option_suits(option, command))
+            g_ptr_array_add(options, (void *)option);
+    g_autoptr(Arguments) arguments =
+        g_shell_parse_argv(line, NULL, &words, error) ? parse(command, options, words, error) : NULL;
+    return arguments ? request_copy(arguments->request) : NULL;
 }
 
 void arguments_free(Arguments *arguments)

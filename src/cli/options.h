@@ -33,6 +33,9 @@ Arguments *arguments_parse(unsigned command, char **argv, GError **error);
 void arguments_free(Arguments *arguments);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arguments, arguments_free)
 
+/* From options alone that say what to measure, typed as for a shell. */
+Request *arguments_parse_request(unsigned command, const char *text, GError **error);
+
 static inline const char *const *arguments_operands(const Arguments *arguments)
 {
     return (const char *const *)arguments->operands->pdata;

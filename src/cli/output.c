@@ -123,3 +123,11 @@ gboolean output_everywhere(const GPtrArray *sinks, const Document *document, con
             return FALSE;
     return TRUE;
 }
+
+gboolean output_is_seen_with_errors(void)
+{
+    struct stat output;
+    struct stat errors;
+    gboolean known = fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0;
+    return isatty(STDOUT_FILENO) || (known && output.st_dev == errors.st_dev && output.st_ino == errors.st_ino);
+}

@@ -31,3 +31,6 @@ gboolean output_everywhere(const GPtrArray *sinks, const Document *document, con
 
 /* Columns of the terminal behind DESCRIPTOR, or of $COLUMNS; 0 if there is neither. */
 int output_width(int descriptor);
+
+/* Whether whoever reads standard error reads the result too. */
+gboolean output_is_seen_with_errors(void);

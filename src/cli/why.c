@@ -1,12 +1,11 @@
-#include "base/each.h"
+#include "audit/why.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/explanation.h"
 #include "cli/measuring.h"
-#include "cli/output.h"
 #include "cli/reading.h"
 #include "plan/catalog.h"
-#include "present/why_report.h"
 
 /* A folder, or a file that is neither a program nor Python, is looked at and not run. */
 static gboolean is_input(const char *operand)
@@ -17,36 +16,6 @@ static gboolean is_input(const char *operand)
     return g_file_test(operand, G_FILE_TEST_EXISTS) && !runs;
 }
 
-static gboolean print(const Sink *sink, const Why *why, double difference, const char *input, GError **error)
-{
-    if (sink->format == FORMAT_JSON) {
-        g_autoptr(GString) json = g_string_new(NULL);
-        why_write_json(json, why, difference);
-        return output_write(sink, json, error);
-    }
-    g_autoptr(Document) report = why_report(why, difference, input);
-    g_autoptr(Table) causes = why_causes_table(why);
-    return output_result(sink, report, causes, error);
-}
-
-static gboolean explain(const Arguments *arguments, const Series *series, const Record *record, double difference,
-                        GError **error)
-{
-    g_autoptr(Why) why = why_new(series, record);
-    why_look_back(why, series, record);
-    g_autofree char *input = text_shell_word(record ? record->folder : arguments_operands(arguments)[0]);
-    FOR_EACH (Sink, sink, arguments->sinks)
-        if (!print(sink, why, difference, input, error))
-            return FALSE;
-    if (!arguments->save_context)
-        return TRUE;
-    g_autofree char *path = remedies_save(why->remedies, record, arguments->save_context, error);
-    g_autofree char *name = text_shell_word(arguments->save_context);
-    if (path)
-        output_remark("Saved %s; use it with --context %s", path, name);
-    return path != NULL;
-}
-
 static int of_inputs(const Arguments *arguments, double difference, GError **error)
 {
     if (arguments->request->changes_plan || arguments->request->record)
@@ -54,7 +23,7 @@ static int of_inputs(const Arguments *arguments, double difference, GError **err
                           arguments_operands(arguments)[0]);
     g_autoptr(Inputs) inputs = reading_open(arguments, arguments_operands(arguments), error);
     g_autoptr(Query) query = inputs ? reading_query(arguments, inputs, error) : NULL;
-    return !query || !explain(arguments, why_noisiest(query->series), inputs->record, difference, error);
+    return !query || !explanation_print(arguments, why_noisiest(query->series), inputs->record, difference, error);
 }
 
 static int of_measuring(const Arguments *arguments, double difference, GError **error)
@@ -72,8 +41,8 @@ static int of_measuring(const Arguments *arguments, double difference, GError **
         return ERROR_RUN;
     Event ending = record_state(record)->state;
     const Series *series = record->study->series->pdata[0];
-    gboolean explained =
-        ending != EVENT_FAILED && series->blocks->len && explain(arguments, series, record, difference, error);
+    gboolean explained = ending != EVENT_FAILED && series->blocks->len &&
+                         explanation_print(arguments, series, record, difference, error);
     measuring_tell_endings(record, arguments->quiet);
     return explained && ending == EVENT_FINISHED ? 0 : ERROR_RUN;
 }

@@ -39,6 +39,7 @@ extern const char *const mark_names[], *const change_kind_names[];
 typedef struct {
     Commit good, bad;
     const char *benchmark; /* the one of a suite that was followed, or NULL */
+    const char *also;      /* another that has changed the same way, or NULL */
     Metric metric;
     double margin;
     Call call; /* of the bad end against the good */

@@ -195,7 +195,7 @@ Comparison *comparison_of_record(const Record *record)
         g_ptr_array_add(comparison->rounds, judged_rounds(record, group));
     judge_groups(comparison, &plan->compare);
     describe_context(comparison, progress->notes);
-    for (char **sentence = plan->unpaired; sentence && *sentence; sentence++)
+    for (char **sentence = plan->remarks; sentence && *sentence; sentence++)
         g_ptr_array_add(comparison->notes, g_strdup(*sentence));
     return comparison;
 }
@@ -263,7 +263,7 @@ static gboolean has_failed(const Comparison *comparison, const Pair *pair)
     if (!pair->has_verdict || pair->differences->len == 0)
         return TRUE;
     gboolean undecided = comparison->rule.requirement != REQUIRE_NOTHING && pair->proof == PROOF_UNDECIDED;
-    return undecided && (pair->primary.k == 0 || pair->doubt == DOUBT_LEFT_BY_A || pair->doubt == DOUBT_LEFT_BY_B);
+    return undecided && (pair->primary.k == 0 || pair->doubt >= DOUBT_LEFT_BY_A);
 }
 
 int comparison_status(const Comparison *comparison)

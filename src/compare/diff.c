@@ -97,6 +97,8 @@ static gboolean add_rows(Diff *diff, const Study *old, const Study *new, GError 
     g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
     FOR_EACH (Series, series, old->series) {
         Series *other = g_hash_table_lookup(counterparts, series);
+        if (other && other->given.scenario != series->given.scenario && other->given.context != series->given.context)
+            other = NULL; /* the only benchmarks of two tools */
         g_hash_table_add(matched, other);
         if (other ? !add_pair(diff, series, other, error) : !check_is_lone(series, old, new, error))
             return FALSE;

@@ -60,10 +60,19 @@ static void check_left_work(const Comparison *comparison, Pair *pair)
     }
 }
 
+/* A run that fails early is quick. */
+static void check_failures(const Comparison *comparison, Pair *pair)
+{
+    double gap = series_failed_share(pair_series(pair, SIDE_B)) - series_failed_share(pair_series(pair, SIDE_A));
+    if (gap > 0.5)
+        pair_withhold(comparison, pair, FALSE, pair->proof == PROOF_PROVED, DOUBT_FAILURES);
+}
+
 void doubts_check(const Comparison *comparison, Pair *pair)
 {
     check_clock(comparison, pair);
     check_left_work(comparison, pair);
+    check_failures(comparison, pair);
     pair->by_total = pair->by_total && pair->call != CALL_UNRESOLVED;
     if (pair->lost_rounds && comparison->rule.requirement != REQUIRE_NOTHING)
         pair->proof = PROOF_REFUTED;

@@ -133,3 +133,17 @@ char *duet_objection(const DuetCheck *check, double margin, const char *const la
         return g_strdup_printf("their CPU times differ by over %s", format_percent(DUET_WIDEST_DIFFERENCE).s);
     return NULL;
 }
+
+char *duet_uneven_shares(const GArray *wall_logs, const char *const labels[2])
+{
+    static const double LEAST_LEAD = 0.15, MOST_ROUNDS = 0.8;
+    guint leads[2] = {0, 0};
+    for (guint i = 0; i < wall_logs->len; i++) {
+        double lead = doubles_of(wall_logs)[i];
+        leads[lead < 0] += fabs(lead) > LEAST_LEAD;
+    }
+    int leader = leads[1] > leads[0];
+    if (wall_logs->len < DUET_MOST_CHECKS || leads[leader] < MOST_ROUNDS * wall_logs->len)
+        return NULL;
+    return g_strdup_printf("%s takes more than its half of the CPU, as a program with threads does", labels[leader]);
+}

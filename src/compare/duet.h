@@ -34,3 +34,7 @@ void duet_check_add(DuetCheck *check, const Block *a, const Block *b, int warmup
 
 /* Why a duet would misjudge them at this MARGIN, or NULL. LABELS name the two. */
 char *duet_objection(const DuetCheck *check, double margin, const char *const labels[2]);
+
+/* While other programs hold the CPUs, threads do not show in a run alone. In a duet they win more of the one CPU, and
+ * so end sooner. WALL_LOGS holds ln(B/A) of its wall times. Returns an objection, or NULL. */
+char *duet_uneven_shares(const GArray *wall_logs, const char *const labels[2]);

@@ -97,7 +97,13 @@ static double work_ratio_of(const Pair *pair, const Scenario *a, const Scenario 
     double declared = series_work_ratio(pair_series(pair, SIDE_A), pair_series(pair, SIDE_B));
     if (!isnan(declared))
         return declared;
-    return pair->outputs == OUTPUTS_SAME && same_settings(a, b) ? 1 : NAN;
+    gboolean same_output = pair->outputs == OUTPUTS_SAME || pair->outputs == OUTPUTS_EMPTY;
+    return same_output && same_settings(a, b) ? 1 : NAN;
+}
+
+static gboolean is_silent(const Notes *notes, const Scenario *variant)
+{
+    return !variant->output && g_strcmp0(notes_value(notes, NOTE_STDOUT, variant->name), "0") == 0;
 }
 
 /* What only a record knows of a pair. */
@@ -114,6 +120,8 @@ static void describe_recorded(Pair *pair, const Notes *notes)
     }
     if (whole_outputs[SIDE_A] && whole_outputs[SIDE_B] && !g_str_equal(whole_outputs[SIDE_A], whole_outputs[SIDE_B]))
         pair->outputs = OUTPUTS_DIFFER;
+    if (pair->outputs == OUTPUTS_SAME && is_silent(notes, a) && is_silent(notes, b))
+        pair->outputs = OUTPUTS_EMPTY;
     pair->group = group->name;
     pair->timed_unalike = scenario_is_command(a) != scenario_is_command(b);
     pair->work_ratio = work_ratio_of(pair, a, b);

@@ -57,7 +57,8 @@ static void add_texts(GPtrArray *labels, const GPtrArray *variants, const Group 
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     FOR_EACH (Scenario, variant, variants)
         g_ptr_array_add(lists, g_strsplit(text_of(variant, group), " ", -1));
-    int end = shared_words(lists, -1, G_MAXINT);
+    gboolean is_compound = strpbrk(text_of(variants->pdata[0], group), "|;&") != NULL; /* whose end may be the work */
+    int end = is_compound ? 0 : shared_words(lists, -1, G_MAXINT);
     FOR_EACH (Word, words, lists)
         for (guint length = g_strv_length(words), i = length - end; i < length; i++)
             g_clear_pointer(&words[i], g_free);
@@ -68,7 +69,7 @@ static void add_texts(GPtrArray *labels, const GPtrArray *variants, const Group 
     for (guint i = 0; i < variants->len; i++) {
         GStrv words = lists->pdata[i];
         int skipped = start_length > LONG_START ? start - 1 : 0;
-        g_autofree char *text = g_strjoinv(" ", words + skipped);
+        g_autofree char *text = g_strchomp(g_strjoinv(" ", words + skipped));
         const char *slash = start_length > LONG_START ? strrchr(words[skipped], '/') : NULL;
         g_string_assign(labels->pdata[i], slash ? text + (slash + 1 - words[skipped]) : text);
     }
@@ -98,7 +99,7 @@ typedef enum {
 static char *aspect_of(const Scenario *variant, Aspect aspect)
 {
     switch (aspect) {
-    case OF_REVISION: return g_strdup(g_strcmp0(variant->revision, WORKING_TREE) == 0 ? "here" : variant->revision);
+    case OF_REVISION: return g_strdup(scenario_is_working_tree(variant) ? "here" : variant->revision);
     case OF_FOLDER:
         return variant->checkout ? NULL : g_strdup(g_strcmp0(variant->dir, ".") == 0 ? "here" : variant->dir);
     case OF_INTERPRETER: return g_strdup(variant->interpreter);

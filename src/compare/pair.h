@@ -37,8 +37,9 @@ typedef enum {
     DOUBT_TOTAL,
     DOUBT_ORDER,
     DOUBT_CLOCK,
-    DOUBT_LEFT_BY_A,
+    DOUBT_LEFT_BY_A, /* from here on, it was not measured properly */
     DOUBT_LEFT_BY_B,
+    DOUBT_FAILURES,
 } Doubt;
 
 /* What a command left running when it exited. */
@@ -57,7 +58,7 @@ typedef struct {
 
 enum { PAIR_COUNTS = 2 };
 
-typedef enum { OUTPUTS_UNKNOWN, OUTPUTS_SAME, OUTPUTS_DIFFER } Outputs;
+typedef enum { OUTPUTS_UNKNOWN, OUTPUTS_EMPTY, OUTPUTS_SAME, OUTPUTS_DIFFER } Outputs;
 
 /* One variant of a group against another. */
 typedef struct {

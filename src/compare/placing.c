@@ -54,6 +54,12 @@ static Cause may_stop(Tally *tally, double seconds, double elapsed)
 static void judge(const Comparison *comparison, Pair *pair)
 {
     sequential_design.judge(comparison, pair);
+    if (pair->variant == PLACING_CANDIDATE && pair->baseline == PLACING_GOOD && comparison->places->len == 0)
+        g_ptr_array_add(
+            comparison->notes,
+            g_strdup_printf(
+                "This step of a bisection ends once it is clear which end %s resembles, and needs no verdict.",
+                pair->labels[SIDE_B]));
 }
 
 const Design placing_design = {

@@ -91,6 +91,13 @@ GPtrArray *results_of_study(const Study *study, const char *name, Metric metric,
     return results;
 }
 
+GPtrArray *results_of_nothing(const char *name)
+{
+    GPtrArray *results = g_ptr_array_new_with_free_func((GDestroyNotify)result_free);
+    g_ptr_array_add(result_new(results, name, NAN)->failed, "the run");
+    return results;
+}
+
 static gboolean has_versions(const Study *study)
 {
     FOR_EACH (Series, series, study->series)
@@ -218,9 +225,16 @@ static void gather_tracks(Timeline *timeline)
 Timeline *timeline_new(GPtrArray *results, gboolean as_given)
 {
     Timeline *timeline = g_new(Timeline, 1);
-    *timeline = (Timeline){results, g_ptr_array_new_with_free_func((GDestroyNotify)track_free), .by_date = !as_given};
-    FOR_EACH (Result, result, results)
+    *timeline = (Timeline){results, g_ptr_array_new_with_free_func((GDestroyNotify)track_free), .by_date = !as_given,
+                           .by_name = !as_given};
+    const Result *previous = NULL;
+    FOR_EACH (Result, result, results) {
+        if (result->readings->len == 0 && isnan(result->date)) /* a run that failed at once stays where it is */
+            result->date = previous ? previous->date : 0;
         timeline->by_date = timeline->by_date && !isnan(result->date);
+        timeline->by_name = timeline->by_name && (!previous || strverscmp(previous->name, result->name) < 0);
+        previous = result;
+    }
     if (timeline->by_date)
         g_ptr_array_sort(results, by_date);
     gather_tracks(timeline);

@@ -24,12 +24,15 @@ typedef struct {
 
 typedef struct {
     GPtrArray *results, *tracks;
-    gboolean by_date;
+    gboolean by_date, by_name; /* the order that they are in; with neither, it is the one given */
     guint machines;
 } Timeline;
 
 /* Each is a list of Result, and keeps nothing of the study. BY_FOLDER keeps what ran in different folders apart. */
 GPtrArray *results_of_study(const Study *study, const char *name, Metric metric, gboolean by_folder);
+
+/* The same for an empty file, which is a run that failed. */
+GPtrArray *results_of_nothing(const char *name);
 
 /* The same for an input that holds a history by itself. */
 GPtrArray *results_within_study(const Study *study, const char *name, Metric metric);

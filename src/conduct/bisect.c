@@ -113,6 +113,9 @@ static gboolean compare_ends(const Search *search, Range range, Gap *gap, GError
     if (result->metric == METRIC_AUTO) {
         const Scenario *variant = pair->rounds->group->variants->pdata[0];
         result->benchmark = pair->group ? g_intern_string(variant->workload.benchmark) : NULL;
+        FOR_EACH (Pair, other, step.comparison->pairs)
+            if (other != pair && other->call == pair->call && is_difference(pair->call) && !result->also)
+                result->also = g_intern_string(other->group);
         result->metric = step.comparison->metric;
         result->margin = step.comparison->rule.margin;
         result->only_in_total = pair->by_total && !(pair->change.low > 0 || pair->change.high < 0);
@@ -300,8 +303,11 @@ static gboolean search_all(const BisectJob *job, Bisection *result, GError **err
     result->bad = link_at(all, all.high)->commit;
     Search search = {job, result, .alpha = 0.05 / MAX(ceil(log2(all.high)), 1)};
     Gap whole = {0};
-    if (!compare_ends(&search, all, &whole, error))
+    if (!compare_ends(&search, all, &whole, error)) {
+        if (!job->control->stop)
+            g_prefix_error(error, "GOOD (%.12s) and BAD (%.12s) must both work, but ", job->good, job->bad);
         return FALSE;
+    }
     result->call = whole.call;
     result->whole = whole.size;
     return !is_difference(whole.call) || result->only_in_total || search_range(&search, all, whole, error);

@@ -24,6 +24,7 @@ static const Field bisection_fields[] = {
     COMMIT("good", Bisection, good),
     COMMIT("bad", Bisection, bad),
     {"benchmark", FIELD_NAME, AT(Bisection, benchmark)},
+    {"also", FIELD_NAME, AT(Bisection, also)},
     {"metric", .type = FIELD_OTHER},
     {"margin", FIELD_NUMBER, AT(Bisection, margin), .max = 1e300},
     {"verdict", FIELD_CHOICE, AT(Bisection, call), .choices = call_names},

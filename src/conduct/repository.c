@@ -28,7 +28,7 @@ static char *commit_named(const char *top, const char *start, const char *revisi
     return git_run(top, NAMES("rev-parse", "--verify", "--quiet", "--end-of-options", name), NULL);
 }
 
-char *repository_resolve(const char *top, const char *revision, GError **error)
+static char *resolve_plain(const char *top, const char *revision, GError **error)
 {
     char *commit = commit_named(top, "", revision);
     if (commit)
@@ -44,6 +44,19 @@ char *repository_resolve(const char *top, const char *revision, GError **error)
     else
         fail_input(error, "there is no revision '%s' in %s", revision, top);
     return NULL;
+}
+
+char *repository_resolve(const char *top, const char *revision, GError **error)
+{
+    if (!g_str_has_suffix(revision, "..."))
+        return resolve_plain(top, revision, error);
+    g_autofree char *branch = g_strndup(revision, strlen(revision) - strlen("..."));
+    g_autofree char *tip = resolve_plain(top, branch, error);
+    char *fork = tip ? git_run(top, NAMES("merge-base", tip, "HEAD"), NULL) : NULL;
+    if (tip && !fork)
+        fail_input(error, "%s and HEAD have no history in common; in a shallow clone, run: git fetch --unshallow",
+                   branch);
+    return fork;
 }
 
 static char *own_file(const char *top, const char *name, GError **error)

@@ -6,7 +6,7 @@
 /* The top folder of the one that holds FOLDER. */
 char *repository_find(const char *folder, GError **error);
 
-/* The id of the commit that REVISION names. */
+/* The id of the commit that REVISION names. As for `git checkout`, "main..." is where HEAD parted from main. */
 char *repository_resolve(const char *top, const char *revision, GError **error);
 
 /* Makes the empty folder TREE a repository of its own that borrows TOP's objects, with COMMIT checked out, and so for

@@ -1,6 +1,10 @@
 #include "conduct/revisions.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/each.h"
 #include "base/error.h"
@@ -9,6 +13,7 @@
 #include "base/text.h"
 #include "conduct/builds.h"
 #include "conduct/repository.h"
+#include "conduct/sides_check.h"
 #include "plan/method.h"
 #include "runner/programs.h"
 #include "runner/watched.h"
@@ -36,11 +41,6 @@ static void preparation_clear(Preparation *preparation)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Preparation, preparation_clear)
 
-static gboolean is_working_tree(const Scenario *scenario)
-{
-    return g_str_equal(scenario->revision, WORKING_TREE);
-}
-
 /* Adds the files and folders of the working tree that the TEXT of a command names, other than those that it writes. */
 static void add_named(GPtrArray *paths, const Preparation *preparation, const char *text)
 {
@@ -59,7 +59,7 @@ static void add_named(GPtrArray *paths, const Preparation *preparation, const ch
  * benchmark. */
 static gboolean find_overlay(Preparation *preparation, GError **error)
 {
-    if (is_working_tree(preparation->scenario)) {
+    if (scenario_is_working_tree(preparation->scenario)) {
         preparation->overlay = repository_changes(preparation->top, error);
         return preparation->overlay != NULL;
     }
@@ -118,6 +118,19 @@ static gboolean run_build(const Preparation *preparation, const char *folder, GE
     return conduct_build(plan, preparation->control, error);
 }
 
+/* A checkout gives all files one age, so make would keep whatever was compiled and committed by mistake. */
+static void set_ages(const Preparation *preparation, const Build *build)
+{
+    static const struct timespec LONG_AGO[] = {{.tv_sec = 1000000000}, {.tv_sec = 1000000000}};
+    FOR_EACH (char, path, preparation->overlay) {
+        g_autofree char *whole = g_build_filename(build->tree, path, NULL);
+        utimensat(AT_FDCWD, whole, NULL, AT_SYMLINK_NOFOLLOW);
+    }
+    g_autoptr(GPtrArray) compiled = programs_compiled_in(build->tree);
+    FOR_EACH (char, path, compiled)
+        utimensat(AT_FDCWD, path, LONG_AGO, AT_SYMLINK_NOFOLLOW);
+}
+
 static gboolean make(const Preparation *preparation, Build *build, GError **error)
 {
     g_autofree char *absent = NULL;
@@ -130,6 +143,8 @@ static gboolean make(const Preparation *preparation, Build *build, GError **erro
         if (!builds_copy(preparation->top, build->tree, path, error))
             return FALSE;
     g_mkdir_with_parents(folder, 0777);
+    if (preparation->scenario->build)
+        set_ages(preparation, build);
     if (absent)
         plan_note(preparation->plan,
                   "The submodule %s is empty, as it is here; `git submodule update --init` fills it.", absent);
@@ -148,7 +163,7 @@ static gboolean return_borrowed(const Build *build, const char *list, GError **e
     for (char **path = paths; *path; path++)
         if (**path && !builds_copy("/dev/null", build->tree, *path, error))
             return FALSE;
-    return g_file_set_contents_full(list, "", -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+    return remove(list) == 0 || !text || fail_at(error, list, 0, "%s", g_strerror(errno));
 }
 
 static GPtrArray *named_by_runs(const Preparation *preparation)
@@ -180,17 +195,15 @@ static gboolean borrow(Preparation *preparation, const Build *build, const char 
         if (programs_is_binary(source) && (scenario->setup || scenario->prepare))
             continue;
         if (programs_is_binary(source))
-            return fail_input(
-                error,
-                "%s has no %s%s; give a --build that makes it, or its absolute path if both sides are to share it",
-                preparation->name, path, scenario->build ? " after its build" : ", as git does not track it");
+            return fail_input(error, "%s has no %s%s; give a --build that makes it", preparation->name, path,
+                              scenario->build ? " after its build" : ", as git does not track it");
         g_string_append(borrowed, is_borrowed ? "" : line);
         if (!is_borrowed &&
             !(g_file_set_contents_full(list, borrowed->str, -1, G_FILE_SET_CONTENTS_NONE, 0666, error) &&
               builds_copy(preparation->top, build->tree, path, error)))
             return FALSE;
         schema_set(scenario_kind.fields, scenario, "borrowed", target, NULL);
-        if (!is_working_tree(scenario))
+        if (!scenario_is_working_tree(scenario))
             text_list_add(preparation->lacking, ", ", "%s", path);
     }
     return TRUE;
@@ -203,8 +216,11 @@ static gboolean check_program(const Preparation *preparation, const Build *build
     const char *text = scenario->workload.text;
     g_autofree char *program = g_strndup(text, strcspn(text, " \t:"));
     g_autofree char *path = g_build_filename(build->tree, preparation->below, program, NULL);
-    if (scenario->setup || scenario->prepare || !g_regex_match_simple("^\\./[\\w./-]+$", program, 0, 0) ||
-        g_file_test(path, G_FILE_TEST_EXISTS))
+    if (scenario->setup || scenario->prepare || g_file_test(path, G_FILE_TEST_EXISTS))
+        return TRUE;
+    if (scenario->workload.kind == WORKLOAD_PYTHON && !scenario->origin && !strchr("/~", *text) && !strchr(text, ' '))
+        return fail_input(error, "there is no Python file %s, here or in %s", text, preparation->name);
+    if (!g_regex_match_simple("^\\./[\\w./-]+$", program, 0, 0))
         return TRUE;
     return fail_input(error, "%s has no %s%s", preparation->name, program,
                       scenario->build ? " after its build" : "; give a --build that makes it");
@@ -240,7 +256,7 @@ static gboolean locate(Preparation *preparation, GError **error)
         return fail_input(error, "'%s' runs in %s, which is outside the repository %s", scenario->name, folder,
                           preparation->top);
     preparation->commit =
-        repository_resolve(preparation->top, is_working_tree(scenario) ? "HEAD" : scenario->revision, error);
+        repository_resolve(preparation->top, scenario_is_working_tree(scenario) ? "HEAD" : scenario->revision, error);
     return preparation->commit != NULL;
 }
 
@@ -272,24 +288,6 @@ static gboolean prepare(Preparation *preparation, GHashTable *builds, GPtrArray 
     return TRUE;
 }
 
-static gboolean check_revisions_differ(const Plan *plan, GError **error)
-{
-    const Group *group = plan->groups->pdata[0];
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FOR_EACH (Scenario, variant, group->variants) {
-        g_autoptr(Node) fields = schema_write(scenario_kind.fields, variant);
-        node_remove(fields, NAMES("name", "label", "revision"));
-        g_autofree char *text = node_emit(fields);
-        const Scenario *twin = g_hash_table_lookup(seen, text);
-        if (twin)
-            return fail_input(error, "%s and %s are the same commit%s, so both sides would run the very same files",
-                              twin->revision, is_working_tree(variant) ? "the working tree" : variant->revision,
-                              is_working_tree(variant) ? ", with no changes" : "");
-        g_hash_table_insert(seen, g_steal_pointer(&text), variant);
-    }
-    return TRUE;
-}
-
 /* In a git hook, these would turn any git command of a build or a run on the user's own repository. */
 static void forget_git_variables(void)
 {
@@ -317,13 +315,14 @@ GPtrArray *revisions_prepare(Plan *plan, Control *control, GError **error)
     g_autoptr(GHashTable) builds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!top)
         return NULL;
+    gboolean has_build = ((const Scenario *)plan->scenarios->pdata[0])->build != NULL;
     FOR_EACH (Scenario, scenario, plan->scenarios) {
         g_auto(Preparation) preparation = {plan, control, top, scenario, .lacking = g_string_new(NULL)};
         if (!awaits_checkout(scenario))
             continue;
-        preparation.name = is_working_tree(scenario) ? "the working tree" : scenario->revision;
+        preparation.name = scenario_is_working_tree(scenario) ? "the working tree" : scenario->revision;
         if (!prepare(&preparation, builds, held, error))
             return NULL;
     }
-    return check_revisions_differ(plan, error) ? g_steal_pointer(&held) : NULL;
+    return sides_check(plan, top, has_build, error) ? g_steal_pointer(&held) : NULL;
 }

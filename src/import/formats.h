@@ -5,6 +5,8 @@
 #include "import/json_tree.h"
 #include "model/software.h"
 
+#define IMPORT_OWN_EXPORT "it is a summary that noisefloor exported, without the times; give the record's folder"
+
 /* Things of one kind that were not read, for one note on them all. */
 typedef struct {
     guint count;

@@ -15,6 +15,7 @@ enum { RECOGNISED_WITHIN = 1 << 20 };
 
 static const char SPACE[] = " \t\r";
 static const char START[] = "Benchmark";
+static const char FAILED[] = "FAIL\t";
 static const char UNIT[] = "ns/op";
 
 struct GoReader {
@@ -31,6 +32,7 @@ struct GoReader {
     gboolean awaiting;    /* its result has not come */
     long awaited_line;    /* where it was named; 0 if by a heading, which -v prints and no result need follow */
     GString *last_failed; /* its parents are reported as failed too */
+    gboolean has_panicked, has_failure; /* in this package's run */
     LeftOut unread;
 };
 
@@ -41,8 +43,15 @@ static GString *head_without_colours(const Import *import)
     return head;
 }
 
+static gboolean is_failed_build(const Import *import)
+{
+    return import->length < RECOGNISED_WITHIN && strstr(import->text, " [build failed]\n");
+}
+
 gboolean go_recognises(const Import *import)
 {
+    if (g_str_has_prefix(import->text, "goos: ") || g_str_has_prefix(import->text, FAILED) || is_failed_build(import))
+        return TRUE;
     if (!memmem(import->text, MIN(import->length, RECOGNISED_WITHIN), START, strlen(START)))
         return FALSE;
     g_autoptr(GString) head = head_without_colours(import);
@@ -124,7 +133,18 @@ static gboolean add_no_time(GoReader *reader, const char *name, Status status, G
     Block *block = block_for(reader, name, COLUMN_BIT(COLUMN_WALL), error);
     if (block)
         import_no_time(reader->import, block, status, name, NULL);
+    reader->has_failure = reader->has_failure || status == STATUS_FAILED;
     return block != NULL;
+}
+
+/* A failure that names no benchmark, such as a panic between two, has kept the later ones from running. */
+static gboolean add_failed_run(GoReader *reader, const char *name, GError **error)
+{
+    g_autofree char *package = g_steal_pointer(&reader->package);
+    gboolean added =
+        reader->has_failure || add_no_time(reader, name ? name : text_or(package, "go test"), STATUS_FAILED, error);
+    reader->package = g_steal_pointer(&package);
+    return added;
 }
 
 /* The word of TEXT that ends before END, past any space; NULL if there is none. */
@@ -212,6 +232,7 @@ static gboolean read_ending(GoReader *reader, char *mark, Status status, GError 
 
 static gboolean read_setting(GoReader *reader, const char *key, const char *value, GError **error)
 {
+    reader->has_panicked = reader->has_panicked || g_str_equal(key, "panic");
     if (g_str_equal(key, "panic") && reader->awaiting) {
         stop_awaiting(reader, TRUE);
         return add_no_time(reader, reader->awaited->str, STATUS_FAILED, error);
@@ -239,6 +260,14 @@ static gboolean read_rest(GoReader *reader, char *text, GError **error)
         return add_result(reader, value, error);
     if (value)
         left_out_add(&reader->unread, "line %ld, which names no benchmark", reader->number);
+    if (reader->has_panicked && g_str_has_prefix(text, "goroutine "))
+        return add_failed_run(reader, NULL, error);
+    if (g_str_has_prefix(text, FAILED)) {
+        g_autofree char *package = g_strndup(text + strlen(FAILED), strcspn(text + strlen(FAILED), SPACE));
+        gboolean added = add_failed_run(reader, package, error);
+        reader->has_panicked = reader->has_failure = FALSE;
+        return added;
+    }
     char *mark = strstr(text, "--- FAIL: Benchmark");
     if (mark)
         return read_ending(reader, mark, STATUS_FAILED, error);
@@ -284,6 +313,7 @@ static gboolean read_line(GoReader *reader, char *line, GError **error)
     if (text) {
         stop_awaiting(reader, FALSE);
         go_config_start_process(reader->config);
+        reader->has_panicked = reader->has_failure = FALSE;
         forget_blocks(reader);
     } else {
         text = log_skip_prefix(line, reader->prefix);

@@ -1,12 +1,14 @@
 #include "import/histories.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/each.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "import/inputs.h"
+#include "import/named_dates.h"
 #include "record/store.h"
 
 enum { MOST_NOTES = 5 };
@@ -45,6 +47,12 @@ static void open_one(void *item, void *data)
     const Opening *opening = data;
     if (opening->is_own && !is_finished_run(opened->path))
         return;
+    struct stat status;
+    if (!opening->is_alone && stat(opened->path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0) {
+        opened->results = results_of_nothing(opened->path);
+        opened->notes = g_ptr_array_new();
+        return;
+    }
     g_autoptr(Inputs) inputs = inputs_open(NAMES(opened->path), opening->import, &opened->error);
     if (!inputs)
         return;
@@ -121,9 +129,12 @@ Timeline *timeline_open(const char *const *paths, const ImportOptions *import, T
         return NULL;
     if (results->len < 2) {
         fail_input(error, "a history needs several results: %s",
-                   *paths ? "give more files" : "name files, or make records with `noisefloor run`");
+                   *paths ? "give more files"
+                          : "name files, or make records with `noisefloor run`; comparisons do not count");
         return NULL;
     }
+    if (!options.as_given && !named_dates_fill(results, error))
+        return NULL;
     Timeline *timeline = timeline_new(g_steal_pointer(&results), options.as_given);
     if (timeline->tracks->len > 0)
         return timeline;

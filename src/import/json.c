@@ -87,6 +87,8 @@ static gboolean read_root(Import *import, const Json *root, GError **error)
         import->more_blocks = formats[i]->more_blocks;
         return formats[i]->read(import, root, error);
     }
+    if (json_member(root, "answer"))
+        return fail_input(error, IMPORT_OWN_EXPORT);
     return fail_input(error, "this JSON holds no results of hyperfine, Google Benchmark, pyperf, JMH, "
                              "pytest-benchmark, criterion or BenchmarkDotNet");
 }

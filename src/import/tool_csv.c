@@ -35,6 +35,8 @@ static const ToolCsv kinds[] = {
      hyperfine_csv_read,
      .refusal =
          "it has only aggregates, and an audit needs a row for each run; hyperfine saves those with --export-json"},
+    {{"baseline", "variant", "verdict", "estimate", "total_ratio"}, .refusal = IMPORT_OWN_EXPORT},
+    {{"scenario", "metric", "estimate", "verdict", "old"}, .refusal = IMPORT_OWN_EXPORT},
     {{"Measurement_IterationMode", "Measurement_Nanoseconds", "Measurement_Operations"},
      .refusal = "BenchmarkDotNet's results are read from its JSON; run with --exporters fulljson"},
 };

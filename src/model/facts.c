@@ -131,3 +131,13 @@ char *series_phrase(const Series *series)
         g_string_append_printf(phrase, " oversubscribing %s", format_counted(series->usable_cpus, "CPU").s);
     return g_string_free(g_string_append_c(phrase, ')'), FALSE);
 }
+
+double series_failed_share(const Series *series)
+{
+    double failed = 0;
+    FOR_EACH (Block, block, series->blocks) {
+        const double *status = block_length(block) ? block_column(block, COLUMN_EXIT_STATUS) : NULL;
+        failed += status && *status > 0;
+    }
+    return failed / MAX(series->blocks->len, 1);
+}

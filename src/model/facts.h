@@ -40,3 +40,6 @@ static inline double block_execution_key(const Block *block)
 {
     return (double)block->source * 4294967296.0 + block->execution;
 }
+
+/* The share of its runs that ended with a status that only --ignore-failure accepts. */
+double series_failed_share(const Series *series);

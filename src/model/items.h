@@ -85,6 +85,11 @@ typedef struct {
 } Scenario;
 
 /* A command is timed whole, as a new process in each observation. Anything else times itself inside a worker. */
+static inline gboolean scenario_is_working_tree(const Scenario *scenario)
+{
+    return g_strcmp0(scenario->revision, WORKING_TREE) == 0;
+}
+
 static inline gboolean scenario_is_command(const Scenario *scenario)
 {
     return scenario->workload.kind == WORKLOAD_COMMAND;

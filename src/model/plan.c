@@ -81,7 +81,7 @@ const Field plan_fields[] = {
     {"thresholds", FIELD_INTS, AT(thresholds), .min = 1, .max = 199},
     {"filter", FIELD_TEXT, AT(filter), .check = check_pattern},
     {"listing", FIELD_BOOL, AT(listing)},
-    {"unpaired", FIELD_TEXTS, AT(unpaired)},
+    {"remarks", FIELD_TEXTS, AT(remarks)},
     {"notes", FIELD_TEXTS, AT(notes)},
     {"energy", FIELD_GROUP, .fields = energy_fields},
     {"compare", FIELD_GROUP, .fields = compare_fields},

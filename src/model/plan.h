@@ -57,7 +57,7 @@ typedef struct {
     GArray *thresholds;
     char *filter;     /* the pattern that a listed benchmark must match */
     gboolean listing; /* its trial is only to list the suites */
-    GStrv unpaired;   /* for each benchmark that not all variants have, a sentence */
+    GStrv remarks;    /* sentences for its report, as on a benchmark that not all variants have */
     GStrv notes;      /* what was chosen for the user */
     EnergySettings energy;
     CompareSettings compare;

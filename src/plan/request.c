@@ -78,6 +78,8 @@ static gboolean add_plan_setting(Request *request, const Option *option, const c
     if (option->destination == TO_MARGIN)
         key =
             !parse_percent(value, &number) && parse_seconds(value, &number) ? "compare.margin_time" : "compare.margin";
+    if (g_str_equal(option->name, "require") && g_strcmp0(value, "slower") == 0)
+        return fail_input(error, "to require that B is slower than A, swap them and give --require faster");
     given_add(request->plan_settings, TO_PLAN, key, value);
     if (plan_set(request->asked, key, value, error))
         return TRUE;

@@ -78,9 +78,10 @@ static void note_unpaired(Plan *plan, const Group *group, GPtrArray *const *list
             if (!everywhere && is_wanted(plan, name))
                 text_list_add(lone, ", ", "%s", name);
         }
-        g_autofree char *sentence = g_strdup_printf("Only in %s: %s.", labels[i], lone->str);
+        g_autofree char *sentence = g_strdup_printf("Only %s%s, so not compared: %s.",
+                                                    g_str_equal(labels[i], "here") ? "" : "in ", labels[i], lone->str);
         if (lone->len)
-            plan_set(plan, "unpaired", sentence, NULL);
+            plan_set(plan, "remarks", sentence, NULL);
     }
 }
 

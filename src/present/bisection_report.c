@@ -1,7 +1,8 @@
 #include "present/bisection_report.h"
 
-#include "base/text.h"
 #include <string.h>
+
+#include "base/text.h"
 
 /* A cell that stands for several commits shows the one that matters most. */
 static const char *glyph_of(const char *marks, size_t count)
@@ -64,6 +65,13 @@ static char *size_words(const Bisection *bisection, TotalChange size)
                            format_share(ends[1]).s);
 }
 
+static ShortText interval_of(TotalChange size)
+{
+    if (isnan(size.low))
+        return (ShortText){"too few rounds"};
+    return format_short("%s to %s", format_value(UNIT_CHANGE, size.low).s, format_value(UNIT_CHANGE, size.high).s);
+}
+
 static char *without_search(const Bisection *bisection)
 {
     if (bisection->call == CALL_EQUIVALENT)
@@ -74,11 +82,9 @@ static char *without_search(const Bisection *bisection)
         return g_strdup_printf(
             "%s differs from %s only by rare slow runs, which a step would miss. Make each run repeat its work.",
             short_id(bisection->bad).s, short_id(bisection->good).s);
-    return g_strdup_printf("%s is not shown to differ from %s (%s to %s), so nothing was searched. More time may "
+    return g_strdup_printf("%s is not shown to differ from %s (%s), so nothing was searched. More time may "
                            "settle it: try a --max-time for each step.",
-                           short_id(bisection->bad).s, short_id(bisection->good).s,
-                           format_value(UNIT_CHANGE, bisection->whole.low).s,
-                           format_value(UNIT_CHANGE, bisection->whole.high).s);
+                           short_id(bisection->bad).s, short_id(bisection->good).s, interval_of(bisection->whole).s);
 }
 
 char *bisection_answer(const Bisection *bisection)
@@ -97,10 +103,9 @@ char *bisection_answer(const Bisection *bisection)
         return g_strdup_printf("No single commit made %s %s: that came in %u parts.", subject, size,
                                bisection->changes->len);
     if (change->kind == CHANGE_UNCONFIRMED)
-        return g_strdup_printf("The search led to %s, but it is not shown to differ from what came before it (%s to "
-                               "%s). More time may settle it: try a --max-time for each step.",
-                               short_id(change->last).s, format_value(UNIT_CHANGE, change->size.low).s,
-                               format_value(UNIT_CHANGE, change->size.high).s);
+        return g_strdup_printf("The search led to %s, but it is not shown to differ from what came before it (%s). "
+                               "More time may settle it: try a --max-time for each step.",
+                               short_id(change->last).s, interval_of(change->size).s);
     if (change->kind == CHANGE_GRADUAL)
         return g_strdup_printf("No single commit made %s %s: that came little by little, over %s.", subject, size,
                                format_counted(change->commits, "commit").s);
@@ -129,9 +134,7 @@ Table *bisection_changes(const Bisection *bisection)
             unnamed = (ShortText){"not confirmed"};
         table_text(table, change->kind == CHANGE_AT_COMMIT ? short_id(change->last).s : range.s);
         table_number(table, change->size.change);
-        table_text(table, format_short("%s to %s", format_value(UNIT_CHANGE, change->size.low).s,
-                                       format_value(UNIT_CHANGE, change->size.high).s)
-                              .s);
+        table_text(table, interval_of(change->size).s);
         table_number(table, share_of(bisection, change));
         table_text(table, change->kind == CHANGE_AT_COMMIT ? change->last.subject : unnamed.s);
     }
@@ -162,12 +165,17 @@ char *bisection_remarks(const Bisection *bisection)
     GString *text = g_string_new(NULL);
     const Change *only = bisection->changes->len == 1 ? change_at(bisection, 0) : NULL;
     if (only && (only->kind == CHANGE_AT_COMMIT || only->kind == CHANGE_AMONG_SKIPPED))
-        g_string_printf(text, "That is %s of the whole change of %s, from %s to %s.",
-                        format_value(UNIT_WHOLE_SHARE, share_of(bisection, only)).s,
+        g_string_printf(text, "That is %s of the change of %s, from %s to %s.",
+                        share_of(bisection, only) > 0.995 ? "all"
+                                                          : format_value(UNIT_WHOLE_SHARE, share_of(bisection, only)).s,
                         format_value(UNIT_CHANGE, bisection->whole.change).s, short_id(bisection->good).s,
                         short_id(bisection->bad).s);
     if (only && only->merge.id)
         text_list_add(text, " ", "It came by the merge %s.", short_id(only->merge).s);
+    g_autofree char *also = bisection->also ? text_shell_word(bisection->also) : NULL;
+    if (also)
+        text_list_add(text, "\n", "%s has changed too, perhaps at another commit; to follow it, add --filter %s",
+                      bisection->also, also);
     guint skipped = 0;
     const Probe *first = NULL;
     for (guint i = bisection->probes->len; i-- > 0;) {

@@ -21,7 +21,7 @@ static Figure *framed(FigureStyle style, const Comparison *comparison, const Pai
 Figure *comparison_differences(const Comparison *comparison, const Pair *pair)
 {
     Figure *figure = framed(FIGURE_POINTS, comparison, pair, "the difference in each round");
-    Trace *traces[] = {figure_trace(figure, "ran second"), figure_trace(figure, "ran first")};
+    Trace *traces[] = {figure_trace(figure, "began second"), figure_trace(figure, "began first")};
     for (guint i = 0; i < pair->kept->len; i += pair->kept->len / MOST_POINTS + 1) {
         guint round = g_array_index(pair->kept, guint, i);
         gboolean first = rounds_run(pair->rounds, round, pair->variant)->block->position <

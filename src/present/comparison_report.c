@@ -31,9 +31,9 @@ char *comparison_details(const Comparison *comparison, const Pair *pair)
         text_list_add(text, "\n", "The clock's resolution is %s, and %u of %u differences are below it.",
                       format_value(unit, pair->resolution).s, pair->below_resolution, pair->differences->len);
     }
-    text_list_add(text, "\n", "Position: the median change is %s when %s ran before %s, and %s after.",
-                  format_value(unit, pair->when_first).s, pair->labels[1], pair->labels[0],
-                  format_value(unit, pair->when_second).s);
+    text_list_add(text, "\n", "Position: the median change is %s when %s %s before %s, and %s after.",
+                  format_value(unit, pair->when_first).s, pair->labels[1], pair->rounds->duet ? "started just" : "ran",
+                  pair->labels[0], format_value(unit, pair->when_second).s);
     text_list_add(text, "\n", "Drift: Spearman's rho of the difference against the round is %s.",
                   format_value(UNIT_CORRELATION, pair->drift).s);
     return g_string_free(text, FALSE);

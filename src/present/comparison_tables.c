@@ -67,8 +67,9 @@ static void add_parameters(Table *table, const Rounds *rounds, guint variant)
     const Scenario *scenario = rounds->group ? rounds->group->variants->pdata[variant] : NULL;
     g_autoptr(GString) words = g_string_new(NULL);
     for (char **pair = scenario ? scenario->workload.parameters : NULL; pair && *pair; pair++) {
-        g_autofree char *word = text_shell_word(*pair);
-        text_list_add(words, " ", "%s", word);
+        const char *value = strchr(*pair, '=') + 1;
+        g_autofree char *word = text_shell_word(value);
+        text_list_add(words, " ", "%.*s%s", (int)(value - *pair), *pair, word);
     }
     table_text(table, words->str);
 }

@@ -28,8 +28,8 @@ static double blocks_to_settle(const Comparison *comparison, const Pair *pair)
     double blocks = (double)evidence->blocks;
     if (pair->doubt == DOUBT_EARLY || pair->doubt == DOUBT_TOTAL)
         return fmax(4 * blocks, 2 * rule->least_time / block_seconds(pair));
-    if (pair->doubt == DOUBT_BLOCKS)
-        return rule->proof_blocks;
+    if (pair->doubt == DOUBT_BLOCKS || (evidence->k == 0 && blocks < rule->least_blocks))
+        return rule->least_blocks;
     double size = fabs(evidence->median);
     double room = rule->requirement || size < pair->margin ? fabs(pair->margin - size) : size;
     double growth = pow((evidence->high - evidence->low) / 2 / room, 2);
@@ -80,7 +80,7 @@ char *cure_for(const Comparison *comparison, const Pair *pair)
     double widest = fmax(fmax(-evidence->low, evidence->high), fabs(evidence->total.change));
     double margin = ceil(widest * 100 + 0.5) / 100;
     if (comparison->rule.blocks && evidence->k == 0)
-        return g_strdup("So few runs can show nothing: leave out --runs.");
+        return g_strdup("That is too few runs for a verdict: leave out --runs.");
     if (pair->doubt == DOUBT_NOISE && duet_would_help(comparison, pair))
         return g_strdup("Add --duet: it runs both at once on one CPU, which cancels most of this noise.");
     if (pair->doubt == DOUBT_NOISE && page_faults_decide(comparison, pair))

@@ -64,6 +64,9 @@ static void add_others(GString *text, const Diff *diff)
     if (suspect && diff->benchmarks == 1)
         text_list_add(text, " ", "%s is suspect: %s %s, which these results cannot confirm.", name_of(suspect),
                       saved_metric_word(suspect->measures), change_of(suspect).s);
+    else if (suspect && !first_row(diff, FINDING_SLOWER, TRUE) && !first_row(diff, FINDING_FASTER, TRUE))
+        text_list_add(text, " ", "%u %s suspect%s %s (%s).", count, count == 1 ? "is" : "are",
+                      count == 1 ? ":" : ", most of all", name_of(suspect), change_of(suspect).s);
     else if (suspect)
         text_list_add(text, " ", "%u %s suspect.", count, count == 1 ? "is" : "are");
     if (diff->failed->len > 0)
@@ -83,6 +86,9 @@ char *diff_answer(const Diff *diff)
         g_string_printf(text, "%s is not shown to have changed: %s %s.", name_of(unchanged),
                         saved_metric_word(unchanged->measures), change_of(unchanged).s);
     add_others(text, diff);
+    const Series *const *lone = diff->benchmarks == 1 ? ((const DiffRow *)diff->rows->pdata[0])->series : NULL;
+    if (lone && lone[SIDE_A] && lone[SIDE_B] && lone[SIDE_A]->given.scenario != lone[SIDE_B]->given.scenario)
+        text_list_add(text, " ", "The old one is %s.", lone[SIDE_A]->id.scenario);
     if (diff->machines[SIDE_A]) {
         g_autofree char *warning = g_strdup_printf("The machines differ (%s; %s), so no time is more than suspect. ",
                                                    diff->machines[SIDE_A], diff->machines[SIDE_B]);
@@ -122,8 +128,8 @@ static char *pairing_command(const DiffRow *row)
     if (new->variant)
         return g_strdup_printf("%s --dir OLD --dir NEW", new->variant);
     if (g_str_equal(new->given.context, "go") || g_str_equal(new->given.context, "gbench"))
-        return g_strdup_printf("--harness %s OLD NEW", new->given.context);
-    return g_strdup(g_str_equal(new->given.context, "hyperfine") ? "OLD NEW"
+        return g_strdup_printf("--harness %s OLD-PROGRAM NEW-PROGRAM", new->given.context);
+    return g_strdup(g_str_equal(new->given.context, "hyperfine") ? "'OLD COMMAND' 'NEW COMMAND'"
                                                                  : "--results FILE COMMAND --dir OLD --dir NEW");
 }
 
@@ -139,11 +145,12 @@ char *diff_remarks(const Diff *diff)
     g_autofree char *basis =
         row->basis == BASIS_BLOCKS
             ? g_strdup_printf("%zu and %zu processes", row->blocks[SIDE_A], row->blocks[SIDE_B])
-            : g_strdup(row->basis == BASIS_SUITE ? "one process a side, with the suite as its own control"
+            : g_strdup(row->basis == BASIS_SUITE ? "one process a side, judged against the rest of the suite"
                                                  : "one process a side, which can confirm nothing");
     return g_strdup_printf("These were recorded apart, and rest on %s. %s:\nnoisefloor compare %s", basis,
-                           row->basis == BASIS_BLOCKS ? "For a paired verdict"
-                                                      : "Five runs a side would tell more. For a paired verdict",
+                           row->basis == BASIS_BLOCKS
+                               ? "To run them in turns"
+                               : "Five files a side would tell more, as would running them in turns",
                            command);
 }
 

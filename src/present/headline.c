@@ -85,9 +85,15 @@ static char *suite_headline(const Comparison *comparison)
         [CALL_FASTER] = is_time ? "faster" : "better", [CALL_SLOWER] = is_time ? "slower" : "worse"};
     Call leading = calls[CALL_SLOWER] || !calls[CALL_FASTER] ? CALL_SLOWER : CALL_FASTER;
     GString *text = g_string_new(NULL);
+    ShortText all =
+        declared == 2 ? format_short("Both %ss", noun) : format_short("All %s", format_counted(declared, noun).s);
+    if (calls[CALL_VOID] == declared) {
+        g_string_printf(text, "%s failed, so nothing was compared.", all.s);
+        return g_string_free(text, FALSE);
+    }
     if (calls[CALL_EQUIVALENT] == declared)
-        g_string_printf(text, "All %s are equivalent to %s, within %s", format_counted(declared, noun).s,
-                        first->labels[SIDE_A], verdict_margin(comparison, first).s);
+        g_string_printf(text, "%s are equivalent to %s, within %s", all.s, first->labels[SIDE_A],
+                        verdict_margin(comparison, first).s);
     else if (calls[leading] == 0)
         g_string_printf(text, "None of %s is shown to differ from %s", format_counted(declared, noun).s,
                         first->labels[SIDE_A]);

@@ -131,11 +131,21 @@ static void add_floor(GString *text, const History *history)
     }
     if (!noisiest)
         return;
-    g_string_append_printf(text, "Between steps, results differ by up to %s",
-                           format_share(summary_median(doubles_of(floors), floors->len)).s);
+    text_list_add(text, "\n", "Between steps, results differ by up to %s",
+                  format_share(summary_median(doubles_of(floors), floors->len)).s);
     if (floors->len > 1)
         g_string_append_printf(text, ", and for %s by up to %s", noisiest->name, format_share(greatest).s);
     g_string_append(text, ": that is the floor.");
+}
+
+/* A benchmark's name starts with its package. */
+static char *go_operands(const char *scenario)
+{
+    const char *end = strstr(scenario, ".Benchmark");
+    g_autofree char *package = g_strndup(scenario, end ? (size_t)(end - scenario) : 0);
+    gboolean is_plain = g_regex_match_simple("^\\w[\\w./-]*$", package, 0, 0);
+    return g_strdup_printf("--build 'go test -c -o bench%s%s' --harness go ./bench", is_plain ? " " : "",
+                           is_plain ? package : "");
 }
 
 /* What measures the benchmark again, as far as its results tell. */
@@ -148,7 +158,9 @@ static char *bisect_operands(const Track *track)
     if (g_str_equal(track->tool, "hyperfine"))
         return g_steal_pointer(&word);
     if (g_str_equal(track->tool, "go"))
-        return g_strdup("--build 'go test -c -o bench' --harness go ./bench");
+        return go_operands(track->scenario);
+    if (g_str_equal(track->tool, "pytest-benchmark"))
+        return g_strdup("--results r.json 'pytest --benchmark-json=r.json'");
     if (g_str_equal(track->tool, "gbench"))
         return g_strdup_printf("--build BUILD --harness gbench PROGRAM --filter %s", word);
     return g_strdup_printf("--results FILE COMMAND --filter %s", word);
@@ -175,13 +187,34 @@ static void add_bisection(GString *text, const History *history)
                       good, *bad == '\'' ? G_MAXINT : 12, bad, operands);
 }
 
+static const char *order_words(const Timeline *timeline)
+{
+    if (timeline->by_date)
+        return "the order of their dates";
+    return timeline->by_name ? "the order of their names" : "the order given";
+}
+
+static void add_failures(GString *text, const Timeline *timeline)
+{
+    const Result *newest = NULL;
+    guint count = 0;
+    FOR_EACH (Result, result, timeline->results) {
+        newest = result->failed->len ? result : newest;
+        count += result->failed->len > 0;
+    }
+    if (newest)
+        text_list_add(text, "\n", "In %s, %s failed%s.", short_name(timeline, newest),
+                      (const char *)newest->failed->pdata[0],
+                      count > 1 ? format_short("; %u results have failures", count).s : "");
+}
+
 char *history_remarks(const History *history)
 {
     const Timeline *timeline = history->timeline;
     GString *text = g_string_new(NULL);
+    add_failures(text, timeline);
     add_floor(text, history);
-    text_list_add(text, "\n", "They were recorded apart, and are in %s, from %s to %s.",
-                  timeline->by_date ? "the order of their dates" : "the order given",
+    text_list_add(text, "\n", "They were recorded apart, and are in %s, from %s to %s.", order_words(timeline),
                   short_name(timeline, timeline->results->pdata[0]),
                   short_name(timeline, timeline->results->pdata[timeline->results->len - 1]));
     if (timeline->machines > 1)

@@ -54,6 +54,7 @@ static void add_reason(GString *text, const Comparison *comparison, const Pair *
                                "in each run, or use a finer clock.",
                                format_value(comparison->unit, pair->resolution).s, verdict_margin(comparison, pair).s);
         break;
+    case DOUBT_FAILURES: g_string_append(text, "only one of them usually fails."); break;
     case DOUBT_LEFT_BY_A:
     case DOUBT_LEFT_BY_B:
         g_string_append_printf(text, "%s exited with work still running, which was not timed. Make it wait for that.",
@@ -70,7 +71,7 @@ static void add_unanswered(GString *text, const Comparison *comparison, const Pa
     g_autofree char *cure = open_ended && more_would_help ? cure_for(comparison, pair) : g_strdup("");
     start_line(text, pair);
     gboolean is_plain = pair->primary.k > 0 || comparison->rule.blocks || !comparison->rule.requirement;
-    if (brief && *cure && is_plain && comparison->state == EVENT_FINISHED) {
+    if (brief && *cure && is_plain && pair->doubt != DOUBT_BLOCKS && comparison->state == EVENT_FINISHED) {
         g_string_append(text, cure);
         return;
     }
@@ -108,8 +109,7 @@ static gboolean add_outputs(GString *text, const Comparison *comparison, const P
         comparison->design->ranks && ((const Scenario *)pair->rounds->group->variants->pdata[0])->workload.parameters;
     gboolean differ = pair->outputs == OUTPUTS_DIFFER && !comparison->is_void &&
                       ((pair->declared && !is_sweep) || comparison->same_output);
-    gboolean unknown =
-        pair->outputs == OUTPUTS_UNKNOWN && comparison->same_output && pair->declared && pair->has_verdict;
+    gboolean unknown = pair->outputs <= OUTPUTS_EMPTY && comparison->same_output && pair->declared && pair->has_verdict;
     if (differ || unknown)
         start_line(text, pair);
     if (differ && brief && pair->rounds->variants == 2)
@@ -119,25 +119,16 @@ static gboolean add_outputs(GString *text, const Comparison *comparison, const P
     if (differ)
         g_string_append_printf(text, ", so they may not do the same work%s.",
                                comparison->same_output ? "; --same-output fails on that" : "");
-    if (unknown)
+    if (unknown && pair->outputs == OUTPUTS_EMPTY)
+        g_string_append(text, "Neither printed anything, so --same-output fails; name their files with --output.");
+    else if (unknown)
         g_string_append_printf(text, "No output of both %s and %s was hashed; --same-output fails on that.", a, b);
     return differ || unknown;
 }
 
-/* The share of a variant's runs that ended with a status that only --ignore-failure accepts. */
-static double failed_share(const Series *series)
-{
-    double failed = 0;
-    FOR_EACH (Block, block, series->blocks) {
-        const double *status = block_length(block) ? block_column(block, COLUMN_EXIT_STATUS) : NULL;
-        failed += status && *status > 0;
-    }
-    return failed / MAX(series->blocks->len, 1);
-}
-
 static void add_exit_statuses(GString *text, const Pair *pair)
 {
-    double shares[] = {failed_share(pair_series(pair, SIDE_A)), failed_share(pair_series(pair, SIDE_B))};
+    double shares[] = {series_failed_share(pair_series(pair, SIDE_A)), series_failed_share(pair_series(pair, SIDE_B))};
     Side worse = shares[SIDE_B] > shares[SIDE_A] ? SIDE_B : SIDE_A;
     if (shares[SIDE_A] == shares[SIDE_B])
         return;

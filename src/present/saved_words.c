@@ -59,7 +59,7 @@ size_t saved_common_start(const GPtrArray *names)
     }
     while (common > 0 && !strchr("/.:", first[common - 1]))
         common--;
-    return common >= WORTH_IT ? common : 0;
+    return common >= WORTH_IT && !memchr(first, ' ', common) ? common : 0;
 }
 
 char *saved_names_heading(const GPtrArray *names, size_t common)

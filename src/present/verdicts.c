@@ -184,6 +184,15 @@ static char *no_verdict(const Comparison *comparison, const Pair *pair)
                            comparison->planned_rounds);
 }
 
+/* "98% faster" is easily read as twice as fast. */
+static ShortText factor_words(const Comparison *comparison, const Pair *pair)
+{
+    double factor = 1 / (1 + pair->change.median);
+    if (comparison->metric != METRIC_WALL || !(factor >= 2) || !isfinite(factor))
+        return (ShortText){""};
+    return format_short(" That is %.*f times as fast.", factor < 10, factor);
+}
+
 char *verdict_sentence(const Comparison *comparison, const Pair *pair)
 {
     if (!pair->has_verdict)
@@ -195,8 +204,9 @@ char *verdict_sentence(const Comparison *comparison, const Pair *pair)
     int sign = verdict_sign(comparison, pair);
     g_autofree char *interval = verdict_interval_words(comparison, pair, sign);
     if (sign)
-        return g_strdup_printf("%s is %s %s than %s%s (%s).", b, verdict_size_words(comparison, pair).s,
-                               direction_of(comparison, pair, sign < 0), a, measure_of(pair), interval);
+        return g_strdup_printf("%s is %s %s than %s%s (%s).%s", b, verdict_size_words(comparison, pair).s,
+                               direction_of(comparison, pair, sign < 0), a, measure_of(pair), interval,
+                               factor_words(comparison, pair).s);
     ShortText measure = format_short("%s", measure_of(pair));
     if (comparison->metric != METRIC_WALL && !pair->rounds->duet)
         measure = format_short(" in %s", verdict_metric_words(comparison));
@@ -208,6 +218,10 @@ char *verdict_sentence(const Comparison *comparison, const Pair *pair)
             "In total %s took %s %s %s than %s, but its typical run does not show that: unresolved (%s).", b,
             format_share(fabs(pair->evidence.total.change)).s, pair->evidence.total.change > 0 ? "more" : "less",
             verdict_metric_words(comparison), a, interval);
+    if (pair->proof == PROOF_PROVED && comparison->rule.requirement == REQUIRE_NOT_SLOWER)
+        return g_strdup_printf("%s is not over %s %s than %s%s (%s).", b, verdict_margin(comparison, pair).s,
+                               direction_of(comparison, pair, metric_table[comparison->metric].is_rate), a,
+                               measure_of(pair), interval);
     double change = pair->change.median;
     if (pair->change.k == 0 && fabs(change) > comparison->rule.margin)
         return g_strdup_printf("%s seems %s %s than %s%s, but that is unresolved (%s).", b,

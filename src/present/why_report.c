@@ -39,9 +39,7 @@ static Table *remedies_for_people(const Why *why)
             continue;
         table_text(table, tried->phrase.s);
         table_number(table, tried->gain.gain);
-        table_text(table, format_short("%s to %s", format_value(UNIT_WHOLE_SHARE, tried->gain.low).s,
-                                       format_value(UNIT_WHOLE_SHARE, tried->gain.high).s)
-                              .s);
+        table_text(table, why_remedy_interval(tried).s);
         table_text(table, why_remedy_verdict(tried).s);
     }
     return table;

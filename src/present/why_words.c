@@ -21,10 +21,10 @@ static char *what_resolves(const Why *why)
                                why->workload, format_share(why->floor).s);
     double duet = pair_noise_resolves(why->duet, why->seconds);
     if (!isnan(duet))
-        return g_strdup_printf("For %s, pairs resolve %s here in %s, and a duet %s; two separate runs, %s.",
-                               why->workload, format_share(paired).s, format_seconds(why->seconds).s,
-                               format_share(duet).s, format_share(why->floor).s);
-    return g_strdup_printf("For %s, pairs resolve %s here in %s; two separate runs, %s.", why->workload,
+        return g_strdup_printf(
+            "For %s, compare resolves %s here in %s, or %s with --duet. Two separate runs resolve %s.", why->workload,
+            format_share(paired).s, format_seconds(why->seconds).s, format_share(duet).s, format_share(why->floor).s);
+    return g_strdup_printf("For %s, compare resolves %s here in %s. Two separate runs resolve %s.", why->workload,
                            format_share(paired).s, format_seconds(why->seconds).s, format_share(why->floor).s);
 }
 
@@ -117,9 +117,9 @@ char *why_unseen(const Why *why)
     if (sources->shares[SOURCE_WAITING] > MUCH && !*why->programs)
         text_list_add(text, "; ", "which programs took the CPU");
     if (sources->shares[SOURCE_PROCESSES] > MUCH && (why->is_command || !why->is_survey))
-        text_list_add(text, "; ", "whether processes differ, or the CPU does between them");
+        text_list_add(text, "; ", "whether the program or the CPU varies between runs");
     if (text->len)
-        g_string_append_c(g_string_prepend(text, "Not visible here: "), '.');
+        g_string_append_c(g_string_prepend(text, "Not measured here: "), '.');
     return g_string_free(text, FALSE);
 }
 
@@ -187,13 +187,21 @@ char *why_advice(const Why *why, const char *input, const char *how_to_keep, con
     return g_string_free(text, FALSE);
 }
 
+ShortText why_remedy_interval(const Tried *tried)
+{
+    if (tried->gain.low < -9.99)
+        return (ShortText){"very wide"};
+    return format_short("%s to %s", format_value(UNIT_WHOLE_SHARE, tried->gain.low).s,
+                        format_value(UNIT_WHOLE_SHARE, tried->gain.high).s);
+}
+
 ShortText why_remedy_verdict(const Tried *tried)
 {
     if (tried->helps)
         return (ShortText){"helps"};
     if (tried->slows)
         return format_short("%s slower", format_percent(round(tried->slowdown * 100) / 100).s);
-    return tried->gain.high < 0 ? (ShortText){"noisier"} : (ShortText){"not shown"};
+    return tried->gain.high < 0 ? (ShortText){"noisier"} : (ShortText){"unproved"};
 }
 
 char *why_good_news(double difference, double seconds)

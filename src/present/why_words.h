@@ -23,6 +23,7 @@ char *why_source_phrase(const Why *why, Source source);
 
 /* "helps", "no gain shown", or what it costs. */
 ShortText why_remedy_verdict(const Tried *tried);
+ShortText why_remedy_interval(const Tried *tried);
 
 /* The line that follows a noise floor, so that it is not the only news. */
 char *why_good_news(double difference, double seconds);

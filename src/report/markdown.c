@@ -77,6 +77,8 @@ static void append_cell(GString *out, const char *text)
 /* A browser would run its spaces together, even in code. */
 static void append_drawing(GString *out, const char *text)
 {
+    if (!text[strspn(text, " ")])
+        return;
     g_autoptr(GString) drawing = g_string_new(text);
     g_string_replace(drawing, " ", "\u00a0", 0);
     append_code_span(out, drawing->str, TRUE);

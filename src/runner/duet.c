@@ -1,5 +1,6 @@
 #include "runner/duet.h"
 
+#include "base/doubles.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "compare/duet.h"
@@ -16,6 +17,7 @@ typedef struct {
     GStrv labels;
     char *hashes[SIDE_COUNT]; /* of each one's output when it ran alone */
     double round_seconds;     /* of an ordinary round */
+    GArray *wall_logs;        /* of double: ln(B/A) of the wall times in each of the duet's rounds */
     char *objection;
 } Duet;
 
@@ -89,6 +91,10 @@ static gboolean take_round(Duet *duet, const BlockResult results[SIDE_COUNT], gb
         if (!group_take_run(group, side, &results[side], &runs[side], error))
             return FALSE;
     tally_add(group->tally, runs);
+    double wall_log =
+        log(*block_column(runs[SIDE_B].block, COLUMN_WALL) / *block_column(runs[SIDE_A].block, COLUMN_WALL));
+    if (variant_is_command(&group->variants[SIDE_A]))
+        g_array_append_val(duet->wall_logs, wall_log);
     for (Side side = SIDE_A; hashed && !duet->objection && side < SIDE_COUNT; side++)
         if (duet->hashes[side] && g_strcmp0(results[side].hash, duet->hashes[side]) != 0 &&
             !check_output(duet, side, error))
@@ -99,6 +105,8 @@ static gboolean take_round(Duet *duet, const BlockResult results[SIDE_COUNT], gb
 static gboolean measure_together(Duet *duet, gboolean hashed, GError **error)
 {
     GroupRun *group = &duet->together;
+    if (!variant_fits_cap(&group->variants[SIDE_A], group->runner, error))
+        return FALSE;
     int round = (int)group->tally->rounds + 1;
     int order[SIDE_COUNT];
     group->tally->design->order(group->runner->plan, group->index, round, order);
@@ -130,12 +138,15 @@ static gboolean measure_duet_rounds(Duet *duet, GError **error)
         group_recall(group);
         Evidence evidence = tally_evidence(group->tally, SIDE_A, SIDE_B);
         gboolean is_over = group_is_over(group);
-        if ((is_over || evidence.blocks >= DUET_MOST_CHECKS) && fabs(evidence.median) > DUET_WIDEST_DIFFERENCE)
+        gboolean is_due = is_over || evidence.blocks >= DUET_MOST_CHECKS;
+        if (is_due && fabs(evidence.median) > DUET_WIDEST_DIFFERENCE)
             duet->objection =
                 g_strdup_printf("in the duet they differ by over %s", format_percent(DUET_WIDEST_DIFFERENCE).s);
-        else if (is_over)
+        else if (is_over || measured == 2 * DUET_MOST_CHECKS)
+            duet->objection = duet_uneven_shares(duet->wall_logs, (const char *const *)duet->labels);
+        if (duet->objection || is_over)
             break;
-        else if (!measure_together(duet, measured < DUET_LEAST_CHECKS, error))
+        if (!measure_together(duet, measured < DUET_LEAST_CHECKS, error))
             return FALSE;
     }
     duet->ordinary->cause = group->cause;
@@ -151,7 +162,8 @@ gboolean duet_measure_group(GroupRun *group, GError **error)
     CompareSettings settings = duet_settings(&plan->compare);
     g_autoptr(Tally) tally = tally_new(&settings, group->tally->rule, SIDE_COUNT);
     g_auto(GStrv) labels = labels_of(planned);
-    Duet duet = {group, *group, labels,
+    g_autoptr(GArray) wall_logs = doubles_new();
+    Duet duet = {group, *group, labels, .wall_logs = wall_logs,
                  .objection = written_by_both(group->variants[SIDE_A].written, group->variants[SIDE_B].written)};
     duet.together.condition = plan_duet_condition(plan);
     duet.together.tally = tally;

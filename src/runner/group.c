@@ -79,6 +79,8 @@ static gboolean measure_one_by_one(GroupRun *group, const int *order, gboolean h
             continue;
         PlannedBlock planned = group_next_block(group, index, position++);
         BlockJob job = job_for(group, &group->variants[index], &planned, hashed);
+        if (!variant_fits_cap(&group->variants[index], group->runner, error))
+            return FALSE;
         variant_start_run(&group->variants[index], group->runner);
         results[index] = block_measure(group->runner, &job);
         if (!group_take_run(group, index, &results[index], &runs[index], error))
@@ -90,6 +92,8 @@ static gboolean measure_one_by_one(GroupRun *group, const int *order, gboolean h
 static gboolean measure_in_turns(GroupRun *group, const int *order, BlockResult *results, Run *runs, GError **error)
 {
     guint count = group->tally->variants;
+    if (!variant_fits_cap(&group->variants[0], group->runner, error))
+        return FALSE;
     g_autofree PlannedBlock *planned = g_new(PlannedBlock, count);
     g_autofree BlockJob *jobs = g_new(BlockJob, count);
     g_autofree BlockResult *in_order = g_new(BlockResult, count);

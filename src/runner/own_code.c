@@ -11,7 +11,6 @@
 #include "base/text.h"
 #include "runner/launch.h"
 #include "runner/programs.h"
-#include "runner/watched.h"
 
 struct OpenedFiles {
     const Scenario *scenario;
@@ -97,11 +96,7 @@ static gboolean differs_in(const char *path, const Scenario *own, const Scenario
 {
     g_autofree char *counterpart =
         g_build_filename(text_or(other->checkout, "/dev/null"), path_below(path, own->checkout), NULL);
-    g_autoptr(GChecksum) ours = g_checksum_new(G_CHECKSUM_SHA256);
-    g_autoptr(GChecksum) theirs = g_checksum_new(G_CHECKSUM_SHA256);
-    return file_add_to_digest(path, ours, NULL) &&
-           !(file_add_to_digest(counterpart, theirs, NULL) &&
-             g_str_equal(g_checksum_get_string(ours), g_checksum_get_string(theirs)));
+    return !programs_are_same(path, counterpart);
 }
 
 /* A file that the command names, and that is no script, is its input; unless it differs between the revisions. */
@@ -156,7 +151,7 @@ static gboolean check_imports(const OpenedFiles *opened, const GPtrArray *paths,
                 return fail_input(
                     error,
                     "it imports an installed %s, which is the very same for both sides, and not the revision's; "
-                    "name the folder that holds that, as with --env PYTHONPATH=src",
+                    "name the folder that holds that, from where you are, as with --env PYTHONPATH=src",
                     name);
         }
     }

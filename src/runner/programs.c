@@ -2,6 +2,7 @@
 
 #include <elf.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,6 +10,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "runner/launch.h"
+#include "runner/watched.h"
 
 enum { MOST_WRAPPER_BYTES = 4096 };
 
@@ -126,4 +128,39 @@ gboolean programs_is_binary(const char *path)
     if (file >= 0)
         close(file);
     return is_read && memcmp(start, ELFMAG, SELFMAG) == 0;
+}
+
+gboolean programs_are_same(const char *first, const char *second)
+{
+    g_autoptr(GChecksum) ours = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(GChecksum) theirs = g_checksum_new(G_CHECKSUM_SHA256);
+    return file_add_to_digest(first, ours, NULL) && file_add_to_digest(second, theirs, NULL) &&
+           g_str_equal(g_checksum_get_string(ours), g_checksum_get_string(theirs));
+}
+
+static gboolean is_compiled(const FTSENT *file)
+{
+    const char *name = file->fts_name;
+    gboolean may_be = (file->fts_statp->st_mode & S_IXUSR) || g_str_has_suffix(name, ".o") || strstr(name, ".so");
+    return g_str_has_suffix(name, ".a") || (may_be && programs_is_binary(file->fts_path));
+}
+
+GPtrArray *programs_compiled_in(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    FTS *tree = fts_open((char *[]){(char *)folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    for (FTSENT *entry; tree && (entry = fts_read(tree));) {
+        if (entry->fts_info == FTS_D && g_str_equal(entry->fts_name, ".git"))
+            fts_set(tree, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_F && is_compiled(entry))
+            g_ptr_array_add(paths, g_strdup(entry->fts_path));
+    }
+    if (tree)
+        fts_close(tree);
+    return paths;
+}
+
+char *programs_wrapper_text(const char *path)
+{
+    return wrapper_text(path, g_str_has_suffix(path, ".sh") ? "sh" : "");
 }

@@ -15,3 +15,12 @@ gboolean programs_is_script(const char *path);
 
 /* By its first bytes. */
 gboolean programs_is_binary(const char *path);
+
+/* Whether both files can be read, and hold the same. */
+gboolean programs_are_same(const char *first, const char *second);
+
+/* The paths of the programs, objects and libraries below FOLDER. */
+GPtrArray *programs_compiled_in(const char *folder);
+
+/* The text of a short shell script, or NULL. */
+char *programs_wrapper_text(const char *path);

@@ -44,8 +44,11 @@ static void announce_duration(const Suite *suite)
     double least =
         MAX((double)first_interval * block_seconds, MIN(rule->proof_blocks * block_seconds, rule->least_time));
     double most = rule->max_time > 0 ? rule->max_time : MAX(rule->budget, rule->least_blocks * block_seconds);
-    runner_event(suite->runner, EVENT_CONTINUED, "this will take at least %s and at most %s",
-                 format_seconds(MIN(least, most)).s, format_seconds(most).s);
+    if (least < most)
+        runner_event(suite->runner, EVENT_CONTINUED, "this will take at least %s and at most %s",
+                     format_seconds(least).s, format_seconds(most).s);
+    else
+        runner_event(suite->runner, EVENT_CONTINUED, "this will take about %s", format_seconds(most).s);
 }
 
 /* Whether a run that was cut off after LASTED seconds cannot be left out: it hung, or it is a stall unlike any
@@ -126,7 +129,7 @@ static void start_clock(const Suite *suite)
     double now = connection_clock(suite->runner->connection);
     FOR_EACH (GroupRun, group, suite->groups)
         group->began = now;
-    suite->runner->deadline = suite->rule.max_time > 0 ? now + suite->rule.max_time : INFINITY;
+    suite->runner->deadline = suite->runner->cap = suite->rule.max_time > 0 ? now + suite->rule.max_time : INFINITY;
 }
 
 /* Set-up steps are not measuring, so they do not use up the cap; but each may take no longer than it. */
@@ -219,7 +222,7 @@ static gboolean measure_suite(const Suite *suite, GError **error)
         g_clear_error(error);
         fine = judge_cap(suite, error);
     }
-    suite->runner->deadline = INFINITY;
+    suite->runner->deadline = suite->runner->cap = INFINITY;
     return fine && sides_finish(suite->sides, error);
 }
 

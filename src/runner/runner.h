@@ -25,7 +25,8 @@ typedef struct {
     Meter *meter;
     GHashTable *reports; /* what each suite that writes its results wrote last */
     pid_t preloader;     /* which outlives the workers; or 0 */
-    double deadline;     /* on connection_clock, of a comparison's hard cap */
+    double cap;          /* on connection_clock, of a comparison's --max-time */
+    double deadline;     /* the same; or later, for a run that has begun */
     int blocks_started;
 
     int workers;                               /* that are alive */

@@ -150,8 +150,8 @@ gboolean serve(void)
     g_autoptr(GArray) history = g_array_new(FALSE, FALSE, sizeof(LoadSample));
     g_autoptr(Busy) busy = busy_new();
     g_autoptr(GHashTable) reports = reports_new();
-    Runner runner = {connection,     .reports = reports,   .busy = busy,       .done = done,
-                     .known = known, .deadline = INFINITY, .sampled = sampled, .history = history};
+    Runner runner = {connection,      .reports = reports,   .busy = busy,       .done = done,      .known = known,
+                     .cap = INFINITY, .deadline = INFINITY, .sampled = sampled, .history = history};
 
     g_autoptr(GString) text = g_string_new(NULL);
     runner.pass = read_job(&runner, text);

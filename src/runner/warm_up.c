@@ -2,9 +2,14 @@
 
 #include "base/doubles.h"
 #include "base/error.h"
+#include "base/paths.h"
 #include "base/text.h"
+#include "runner/idle_command.h"
+#include "runner/launch.h"
+#include "runner/namesakes.h"
 #include "runner/observe.h"
 #include "runner/own_code.h"
+#include "runner/programs.h"
 #include "runner/written.h"
 
 /* One count serves both sides unless it would make a batch of the slower one longer than this, and than
@@ -25,15 +30,35 @@ void variant_clear(Variant *variant)
     g_clear_pointer(&variant->run_seconds, g_array_unref);
 }
 
-void variant_start_run(Variant *variant, const Runner *runner)
+static double mean_run(const Variant *variant)
 {
-    variant->run_started = connection_clock(runner->connection);
+    return variant->all_seconds / MAX(variant->run_seconds->len, 1);
 }
 
-void variant_finish_run(Variant *variant, const Runner *runner)
+gboolean variant_fits_cap(const Variant *variant, Runner *runner, GError **error)
+{
+    double now = connection_clock(runner->connection);
+    if (now + mean_run(variant) < runner->cap)
+        return TRUE;
+    runner->deadline = fmin(now, runner->cap);
+    g_set_error(error, NOISEFLOOR_ERROR, ERROR_STOPPED, "stopped");
+    return FALSE;
+}
+
+void variant_start_run(Variant *variant, Runner *runner)
+{
+    variant->run_started = connection_clock(runner->connection);
+    double patience = runner->plan->compare.stop.stall * mean_run(variant);
+    if (variant->run_started < runner->cap)
+        runner->deadline = fmax(runner->deadline, variant->run_started + patience);
+}
+
+void variant_finish_run(Variant *variant, Runner *runner)
 {
     double seconds = connection_clock(runner->connection) - variant->run_started;
     g_array_append_val(variant->run_seconds, seconds);
+    variant->all_seconds += seconds;
+    runner->deadline = runner->cap;
     if (variant->side->parks)
         worker_park(variant->side->worker);
     variant->run_started = NAN;
@@ -60,24 +85,20 @@ static int untimed_runs(const Plan *plan, const Scenario *command)
     return MAX(plan->warmup, plan->compare.same_output || plan->compare.duet || command->output || command->checkout);
 }
 
-/* A harness runs for as long as it likes, so the whole program's time says nothing of its benchmarks. */
-static gboolean check_is_no_harness(const Worker *worker, GError **error)
-{
-    const char *command = worker->configuration.scenario->workload.text;
-    gboolean is_go = g_regex_match_simple("(^|\\s)-test\\.bench[= ]|\\bgo test\\b.* -bench[= ]", command, 0, 0) &&
-                     !g_regex_match_simple("benchtime[= ]\\d+x", command, 0, 0);
-    gboolean is_gbench = g_regex_match_simple("^Run on \\(\\d+ X .* CPU s?\\)", worker->error_tail->str,
-                                              G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-    if (worker->printed || !(is_go || is_gbench))
-        return TRUE;
-    return fail_run(error, "it times its own benchmarks, and runs for as long as it likes; give %s",
-                    is_go ? "--results -, or --harness go for a test binary" : "--harness gbench");
-}
-
 static void take_batch(Variant *variant, const Reply *reply)
 {
     variant->batch = (int)fmin(fmax(reply_number(reply, "batch"), 0), MOST_IN_A_BATCH);
     variant->operation_ns = reply_operation_ns(reply);
+}
+
+static void note_accepted_failure(Provenance *provenance, const Worker *worker, const Reply *reply)
+{
+    double status = reply_number(reply, "exit_status");
+    g_autofree char *said = text_excerpt(worker->error_tail->str, worker->error_tail->len);
+    if (!(status > 0) || !*said)
+        return;
+    g_autofree char *sentence = g_strdup_printf("It failed with exit status %.0f, and said: %s", status, said);
+    provenance_tell(provenance, worker->configuration.scenario, "errors", sentence);
 }
 
 static gboolean warm_up_command(Runner *runner, Provenance *provenance, Variant *variant, GError **error)
@@ -92,12 +113,13 @@ static gboolean warm_up_command(Runner *runner, Provenance *provenance, Variant 
             return FALSE;
         double started = connection_clock(runner->connection);
         g_autoptr(Reply) reply = observe_untimed(worker, observe_time_limit(scenario, condition_of(runner)), error);
-        if (!reply || !check_is_no_harness(worker, error))
+        if (!reply || !idle_command_check(worker, error))
             return FALSE;
         variant_finish_run(variant, runner);
         provenance_take_notes(provenance, scenario, reply);
         if (!worker->printed)
             provenance_note(provenance, note_new(NOTE_STDOUT, scenario->name, format_exact(worker->hashed_bytes).s));
+        note_accepted_failure(provenance, worker, reply);
         take_batch(variant, reply);
         gboolean is_all_timed = !scenario->prepare && !worker->printed;
         variant->block_estimate =
@@ -197,6 +219,28 @@ static gboolean check_batch_is_used(const Variant *variants, guint count, const 
     return TRUE;
 }
 
+/* One file serves both folders, which is right only if it imports something of theirs. */
+static gboolean check_file_is_meant(const Runner *runner, const Scenario *const sides[2], const Reply *look,
+                                    GError **error)
+{
+    const char *name = sides[0]->workload.text;
+    if (sides[0]->workload.kind != WORKLOAD_PYTHON || g_strcmp0(name, sides[1]->workload.text) != 0 ||
+        *text_or(reply_text(look, "imports.own"), ""))
+        return TRUE;
+    g_autofree char *shared = launch_python_file(runner->plan, runner->context, sides[0]);
+    g_autofree char *other = launch_python_file(runner->plan, runner->context, sides[1]);
+    for (int side = 0; side < 2 && g_str_equal(shared, other); side++) {
+        g_autofree char *folder = launch_folder(runner->plan, runner->context, sides[side]);
+        g_autofree char *own = path_resolve(name, folder);
+        if (g_file_test(own, G_FILE_TEST_IS_REGULAR) && !programs_are_same(own, shared))
+            return fail_run(error,
+                            "both sides would run %s, which imports nothing from their folders; to compare their own "
+                            "files, name each, as in: %s/%s %s/%s",
+                            shared, text_or(sides[0]->dir, "."), name, text_or(sides[1]->dir, "."), name);
+    }
+    return TRUE;
+}
+
 static gboolean run_untimed(Runner *runner, Provenance *provenance, Variant *variants, guint count, GError **error)
 {
     g_autoptr(Reply) first_look = NULL;
@@ -219,7 +263,10 @@ static gboolean run_untimed(Runner *runner, Provenance *provenance, Variant *var
         if (!look)
             continue;
         gboolean apart = g_strcmp0(variants[0].configuration.scenario->dir, variant->configuration.scenario->dir) != 0;
-        if (apart && first_look && !provenance_check_imports(first_look, look, error))
+        if (apart && first_look &&
+            !(provenance_check_imports(first_look, look, error) &&
+              check_file_is_meant(runner, (const Scenario *[]){variants[0].configuration.scenario, scenario}, look,
+                                  error)))
             return FALSE;
         if (i == 0)
             first_look = g_steal_pointer(&look);
@@ -235,7 +282,9 @@ gboolean warm_up_variants(Runner *runner, Provenance *provenance, Variant *varia
     for (guint i = 0; i < count; i++) {
         if (!provenance_declare_inputs(provenance, variants[i].configuration.scenario, error))
             return FALSE;
-        if (!own_code_check_worker(runner, variants[i].configuration, error))
+        gboolean is_new = !variants[i].side->was_watched;
+        if (!own_code_check_worker(runner, variants[i].configuration, error) ||
+            (is_new && !namesakes_check(runner, variants[i].configuration, error)))
             return variant_blame(&variants[i], error);
         provenance_find_programs(provenance, variants[i].configuration);
     }

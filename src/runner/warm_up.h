@@ -11,6 +11,7 @@ typedef struct {
     double operation_ns;   /* in its warm-up */
     double run_started;    /* on connection_clock; NaN between runs */
     GArray *run_seconds;   /* of double: its finished runs, the warm-up among them */
+    double all_seconds;    /* their sum */
     GHashTable *written;   /* the files that its warm-up wrote; NULL unless a duet is to follow */
     double block_estimate; /* seconds that its share of a block will take */
 } Variant;
@@ -23,8 +24,11 @@ static inline gboolean variant_is_command(const Variant *variant)
     return variant->side->life == LIFE_LASTING;
 }
 
-void variant_start_run(Variant *variant, const Runner *runner);
-void variant_finish_run(Variant *variant, const Runner *runner);
+/* A run that is killed may leave its files half written. So none begins that --max-time would cut off, and one that
+ * has begun may pass the cap until it has stalled. */
+gboolean variant_fits_cap(const Variant *variant, Runner *runner, GError **error);
+void variant_start_run(Variant *variant, Runner *runner);
+void variant_finish_run(Variant *variant, Runner *runner);
 
 /* Puts the variant's name before ERROR, and returns FALSE. */
 gboolean variant_blame(const Variant *variant, GError **error);

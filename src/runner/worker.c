@@ -152,11 +152,20 @@ static char *await_line(Worker *worker, double seconds, GError **error)
 }
 
 /* From 126 up, a shell says that it could not run something, or that a signal ended it. */
-static void suggest_accepting(const Reply *refusal, GError *error)
+static void suggest_cure(const Worker *worker, const Reply *refusal, GError *error)
 {
     enum { FIRST_OF_THE_SHELLS = 126 };
+    static const char MISTAKE[] = "No such file|(invalid|unknown|unrecogni[sz]ed) option|usage:|already exists|denied";
+    const Scenario *scenario = worker->configuration.scenario;
+    const char *said = worker->error_tail->str;
     double status = reply_number(refusal, "exit_status");
-    if (error && status < FIRST_OF_THE_SHELLS)
+    if (scenario->checkout && strstr(error->message, "No such file"))
+        text_take(&error->message, g_strconcat(error->message,
+                                               "; a file that git ignores is copied only if the command names it, so "
+                                               "name it there or use its absolute path",
+                                               NULL));
+    else if (status < FIRST_OF_THE_SHELLS && !scenario->workload.harness &&
+             !g_regex_match_simple(MISTAKE, said, G_REGEX_RAW | G_REGEX_CASELESS, 0))
         text_take(&error->message,
                   g_strdup_printf("%s; if that is normal for it, add --ignore-failure=%.0f", error->message, status));
 }
@@ -170,7 +179,8 @@ static Reply *await_reply(Worker *worker, ReplyVerb expected, double seconds, GE
     gboolean refused = reply && reply->verb == REPLY_FAILED;
     if (refused) {
         worker_fail_with_excerpt(worker, ERROR_RUN, text_or(reply_text(reply, "message"), "it failed"), error);
-        suggest_accepting(reply, error && !worker->configuration.scenario->workload.harness ? *error : NULL);
+        if (error)
+            suggest_cure(worker, reply, *error);
     } else if (reply) {
         fail_run(error, "the worker answered out of turn");
     }

@@ -180,7 +180,7 @@ Judgement sequential_judge(const Evidence *evidence, const StoppingRule *rule, d
     Judgement judgement = {.call = call_of_typical(evidence, rule->margin, trusted, enough_blocks),
                            .proof = proof_of_typical(evidence, rule, trusted)};
     /* Half of all false calls would come early, when more blocks are still cheap. */
-    if (!late && !evidence->convincing && judgement.call != CALL_EQUIVALENT)
+    if (!late && !spent && !evidence->convincing && judgement.call != CALL_EQUIVALENT)
         judgement.call = CALL_UNRESOLVED;
     Call in_total = call_of_total(total, rule->margin);
     if (in_total != CALL_UNRESOLVED) {

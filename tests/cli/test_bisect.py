@@ -41,7 +41,7 @@ def test_one_step(home, history, at, after, verdict):
     assert result["low"] == result["estimate"] == pytest.approx(after / 1000) and len(result["steps"]) == 4
     assert (
         result["answer"].startswith(f"{commits[at][:10]} made it 10.0% {verdict}")
-        and "100% of the whole" in result["remarks"]
+        and "all of the change" in result["remarks"]
     )
     assert history.project.state() == before
 

@@ -232,3 +232,19 @@ def test_a_tools_csv_as_a_spreadsheet_saves_it(home):
         (",1,0,1,1", "is empty"),
     ):
         assert cause in home.refused("diff old", home.write("new", f"command,mean,stddev,median,user\n{row}\n"))
+
+
+@pytest.mark.parametrize("ending", ["panic: boom\n\ngoroutine 7 [running]:\n", "exit status 2\nFAIL\tex/p\t1.2s\n"])
+def test_a_go_run_that_broke_off_meets_no_requirement(home, ending):
+    start = "goos: linux\npkg: ex/p\nBenchmarkA 1 100 ns/op\n"
+    home.write("old.txt", start + "BenchmarkB 1 100 ns/op\nPASS\n")
+    home.write("new.txt", start + ending)
+    assert "ex/p failed." in home.run("diff old.txt new.txt --require not-slower --margin 5%", status=1).stdout
+
+
+def test_the_only_benchmarks_of_two_tools_are_no_pair(home):
+    home.write("go.txt", "BenchmarkA 1 100 ns/op\n")
+    for name in ("app", "tool"):
+        home.write(f"{name}.json", json.dumps({"results": [{"command": name, "times": [1, len(name)]}]}))
+    assert "no benchmark in common" in home.refused("diff go.txt app.json")
+    assert "The old one is app." in home.run("diff app.json tool.json").stdout

@@ -211,3 +211,55 @@ def test_habits_from_elsewhere_get_their_cure(home, line, cure):
     home.write("big.txt", "words")
     result = home.run(line, status=None)
     assert result.returncode != 0 and cure in result.stderr
+
+
+def test_the_cap_cuts_off_no_healthy_run(home):
+    home.write("job", "echo began >> log; sleep 0.3; echo ended >> log")
+    home.run("compare 'sh job' 'sh job' --max-time 2", status=None)
+    log = (home / "log").read_text().split()
+    assert log.count("began") == log.count("ended") >= 2
+
+
+def test_the_same_output_must_be_some_output(home):
+    line = "compare 'echo 1 > a' 'echo 2 > b' --same-output --runs 2"
+    assert "Neither printed anything" in home.run(line, status=1).stdout
+
+
+def test_a_failure_that_is_accepted_is_told_and_proves_nothing(home):
+    assert "--ignore-failure" not in home.run("compare 'cat lost' 'cat lost'", status=1).stderr
+    assert "failed with exit status 1, and said: cat: lost" in home.run("compare 'cat lost' 'cat lost' -i -r 2").stdout
+    home.write("told", "echo took $1.013 ms; exit $2")
+    line = "compare 'sh told 9 0' 'sh told 1 1' --time-from 'took (.*)' -i --require faster --margin 2%"
+    assert "only one of them usually fails" in home.run(line, status=1).stdout
+
+
+def test_input_that_was_meant_for_the_commands(home):
+    with open(home / home.write("lines", "one\ntwo\n"), "rb", buffering=0) as data:
+        assert "--input FILE" in home.refused("compare cat sort", stdin=data)
+        data.read(4)  # as a shell's `while read` does
+        home.run("compare cat sort --runs 2", stdin=data)
+
+
+@pytest.mark.parametrize(
+    "line,cure",
+    [
+        ("compare sort data.txt", "in quotes, as in 'sort data.txt'"),
+        ("run sort data.txt", "in quotes, as in 'sort data.txt'"),
+        ("--runs 10 compare true true", "put the command first"),
+        ("compare true true --require slower --margin 1%", "swap them"),
+    ],
+)
+def test_words_in_the_wrong_place(home, line, cure):
+    home.write("data.txt", "")
+    assert cure in home.refused(line)
+
+
+@pytest.mark.parametrize("export", ["e.csv", "e.json"])
+def test_an_export_is_not_taken_for_times(home, export):
+    home.run(f"compare true true --runs 10 --export {export}")
+    assert "summary that noisefloor exported" in home.refused(f"audit {export}")
+
+
+def test_ten_runs_of_a_clear_difference_give_a_verdict(home):
+    report = home.json("compare 'echo took 9.000 ms' 'echo took 3.000 ms' --time-from 'took (.*)' --runs 10")
+    assert report["comparisons"][0]["verdict"] == "faster" and report["answer"].endswith("That is 3.0 times as fast.")

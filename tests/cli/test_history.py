@@ -1,5 +1,6 @@
 """Steps in many saved results."""
 
+import datetime
 import json
 import random
 
@@ -118,3 +119,29 @@ def test_an_audit_tells_of_a_step_and_names_each_blocks_file(home):
         home.write(f"nights/{night}.json", json.dumps({"results": [{"command": "job", "times": times}]}))
     assert home.run("audit nights").stdout.startswith("job takes a step of +29.9% at nights/17.json")
     assert [row["input"] for row in home.table("blocks", "nights")] == [f"nights/{night}.json" for night in range(30)]
+
+
+@pytest.mark.parametrize("name", ["%d-%m-%Y", "%m.%d.%Y"])
+def test_dates_in_names_give_the_order(home, name):
+    for night in range(30):
+        day = datetime.date(2024, 12, 16) + datetime.timedelta(night)
+        home.write(f"nights/{day:{name}}.txt", f"BenchmarkA 1 {100 * (day.year - 2023) + night * 7 % 5} ns/op\n")
+    (step,) = steps(home)
+    assert (step["verdict"], step["date"]) == ("slower", "2025-01-01T00:00:00Z")
+
+
+def test_dates_in_names_may_be_ambiguous(home):
+    for name in ("01-02-2025", "02-01-2025"):
+        home.write(f"nights/{name}.txt", "BenchmarkA 1 100 ns/op\n")
+    assert "the day or the month may come first" in home.refused("history nights")
+    home.run("history nights --as-given")
+
+
+@pytest.mark.parametrize("text", ["", "# ex/p\nFAIL\tex/p [build failed]\n"])
+def test_a_broken_night_costs_only_itself(home, text):
+    nights(home, lambda name, night: 130 if night >= 16 else 100)
+    home.write("nights/n7.json", text)
+    said = home.run(f"history nights {GATE}").stdout
+    assert said.startswith("parse became slower at n16.json") and "In n7.json, " in said and "their dates" in said
+    home.write("nights/n30.json", text)
+    assert "failed in nights/n30.json" in home.run(f"history nights {GATE}", status=1).stderr

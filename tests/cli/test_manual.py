@@ -108,7 +108,7 @@ def project(home):
     for night in range(30):
         home.write(f"nightly/{night}.txt", f"BenchmarkJob 1 {100 + night * 7 % 30 / 30 + 20 * (night > 9)} ns/op\n")
     repository = Repository(home, "repository")
-    repository.commit("first", {"Makefile": "bench: source\n\tinstall source bench\n", "source": "#!/bin/sh\n"})
+    repository.commit("first", {"Makefile": "app: source\n\tinstall source app\n", "source": "#!/bin/sh\n"})
     repository.git("tag v1.0")
     repository.commit("second", {"source": "#!/bin/sh\nsleep 0.02\n"})
     return home

@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -105,7 +106,7 @@ def test_a_python_suite_imports_each_revision(home, project):
 )
 def test_running_the_very_same_file_is_refused(home, project, line, cause):
     project.commit(
-        "more", {"sub/data": "", "sub/src/pack/__init__.py": "", "sub/bench.py": "import pack\ndef run(): pass\n"}
+        "more", {"sub/data": "", "sub/src/pack/__init__.py": "", "sub/bench.py": "import pack\ndef run(): 0\nrun()\n"}
     )
     project.write({"sub/src/pack/__init__.py": "changed = 1"})
     home.write("installed/pack/__init__.py", "")
@@ -183,3 +184,68 @@ def test_mistakes(home, project):
         "'main': its build step failed"
         in home.run("compare --rev main ./app --build false", folder="project/sub", status=1).stderr
     )
+
+
+def test_a_kept_build_borrows_again(home, project):
+    project.write({"sub/source": program(20), "sub/bench.sh": "./source\n"})
+    assert [ratio(home, "--rev main 'sh bench.sh'") for _ in range(3)] == [[2]] * 3
+
+
+def c_program(milliseconds):
+    return f'#include <stdio.h>\nint main(void) {{ return puts("took {milliseconds}.000 ms") < 0; }}\n'
+
+
+def shell_in(home, line):
+    subprocess.run(line, shell=True, cwd=home / "project/sub", check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_program_that_was_committed_is_made_again(home, project, is_committed):
+    project.write({"sub/tool.c": c_program(10), "sub/Makefile": "tool: tool.c\n"})
+    shell_in(home, "make")
+    project.commit("with its program", {})
+    project.git("tag base")
+    project.write({"sub/tool.c": c_program(30)})
+    if is_committed:
+        project.commit("slower", {})
+    assert ratio(home, "--rev base ./tool --build make") == [3]
+    assert "./tool is committed" in home.refused(f"compare {TOLD} --rev base ./tool", folder="project/sub")
+
+
+def test_an_installed_namesake_is_refused(home, project):
+    make = "cc -shared -fPIC part.c -o libpart.so && cc main.c -L. -lpart -o app"
+    main = "int part(void);\nint main(void) { return part(); }\n"
+    part = {milliseconds: c_program(milliseconds).replace("main", "part") for milliseconds in (10, 20)}
+    project.commit("parts", {"sub/main.c": main, "sub/part.c": part[10], "sub/run": "#!/bin/sh\nexec app\n"})
+    shell_in(home, f"{make} && mkdir ../../installed && mv libpart.so app ../../installed")
+    project.write({"sub/part.c": part[20]})
+    installed = {"LD_LIBRARY_PATH": str(home / "installed"), "PATH": f"{home / 'installed'}:{home.env['PATH']}"}
+    for command, cause in (("./app", "it loads "), ("./run", "run runs ")):
+        line = f"compare {TOLD} --rev main {command} --build"
+        result = home.run(line, make, folder="project/sub", env=installed, status=None)
+        assert result.returncode in (1, 2) and cause + str(home / "installed") in result.stderr
+    assert ratio(home, f"--rev main ./app --build '{make}' --env LD_LIBRARY_PATH=.", env=installed) == [2]
+
+
+def test_a_branch_that_has_fallen_behind(home, project):
+    project.git("branch mine")
+    project.commit("faster", {"sub/source": program(5)})
+    project.git("checkout --quiet mine")
+    project.commit("words", {"README": "words"})
+    report = home.json(f"compare {TOLD} --rev main ./source", folder="project/sub")
+    assert report["remarks"].endswith("has 1 commit that this branch lacks. For your changes alone, give --rev main...")
+    assert ratio(home, "--rev main... ./source") == [1]
+
+
+def test_a_changed_benchmark_is_told(home, project):
+    project.commit("a benchmark", {"sub/bench.sh": "./source\n"})
+    project.write({"sub/bench.sh": "exec ./source\n"})
+    report = home.json(f"compare {TOLD} --rev main 'sh bench.sh'", folder="project/sub")
+    assert "sub/bench.sh has changed too" in report["remarks"]
+
+
+def test_an_ignored_file_that_a_script_reads(home, project):
+    project.commit("a script", {"sub/run.sh": "cat in.big\n"})
+    project.write({"sub/in.big": "data", "README": "words"})
+    said = home.run("compare --rev main 'sh run.sh'", folder="project/sub", status=1).stderr
+    assert "a file that git ignores" in said and "--ignore-failure" not in said

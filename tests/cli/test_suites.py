@@ -40,8 +40,8 @@ def test_a_suite_has_one_table_with_the_changes_first(home, telling):
     assert text[0] == "1 of 3 benchmarks is slower than old: BenchmarkLoss, by 10.0%. 1 is faster."
     assert [row.split()[0] for row in text[3:6]] == ["BenchmarkLoss", "BenchmarkGain", "BenchmarkSame"]
     assert "Geometric mean -18.1%." in text and text[-2:] == [
-        "Only in old: BenchmarkGone.",
-        "Only in new: BenchmarkFresh.",
+        "Only in old, so not compared: BenchmarkGone.",
+        "Only in new, so not compared: BenchmarkFresh.",
     ]
     report = home.json("compare --from r", status=3)
     assert report["geometric_mean"] == pytest.approx(0.55 ** (1 / 3))
@@ -332,3 +332,22 @@ def test_pytest_benchmark(home, needs):
     command = f"{sys.executable} -m pytest -q -p no:cacheprovider --benchmark-json=r.json"
     (pair,) = home.json("compare --results r.json --runs 1", command, command)["comparisons"]
     assert "test_nap" in pair["group"] and pair["baseline_median"] >= 1e7
+
+
+def test_a_suite_that_is_run_as_a_script_is_refused(home):
+    home.write("bench.py", "import os\nDATA = list(range(9))\ndef bench_sum():\n    return sum(DATA)\n")
+    command = f"'{sys.executable} bench.py'"
+    assert "never calls its functions" in home.run(f"compare {command} {command}", status=1).stderr
+    home.write("bench.py", "def bench_sum():\n    return 1\nif __name__ == '__main__':\n    bench_sum()\n")
+    home.run(f"compare {command} {command} --runs 1")
+
+
+def test_a_go_test_binary_needs_its_harness(home):
+    shutil.copy("/bin/true", home / "p.test")
+    assert "give --harness go" in home.run("compare ./p.test ./p.test", status=1).stderr
+
+
+def test_a_file_here_does_not_stand_in_for_those_of_the_folders(home):
+    sides(home, "def bench_one(): pass", new="# changed")
+    home.write("bench.py", "def bench_one(): pass")
+    assert "old/bench.py new/bench.py" in home.run(f"{BOTH} --runs 1", status=1).stderr

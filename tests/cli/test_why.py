@@ -74,7 +74,7 @@ def test_the_planted_cause_comes_first_and_the_shares_add_up(home, cause, column
 
 def test_it_says_what_an_input_cannot_show(home):
     text = home.run("why", blocks_file(home, wall_ns=slow)).stdout
-    assert "Not visible here: waiting for a CPU; steal; CPU time" in text
+    assert "Not measured here: waiting for a CPU; steal; CPU time" in text
 
 
 @pytest.mark.parametrize("cause", planted.COUNTERS)

@@ -372,7 +372,7 @@ def test_why_measures_answers_and_keeps_what_helps(console, home, size):
     screen.see("in 30 s")
     screen.press("Enter")
     wait_until(lambda: finished(home))
-    screen.see("[8 Why]", "pairs resolve", "Where the noise comes from", "✓ helps", "Press w")
+    screen.see("[8 Why]", "compare resolves", "Where the noise comes from", "✓ helps", "Press w")
     screen.press("Right", "Right", "Right")
     screen.see("resolving 5% takes")
     screen.press("w", "Enter")
@@ -440,8 +440,48 @@ def test_a_bisection(console, home, size):
     screen.see("Wrote")
     assert "commit 5" in (home / "project/noisefloor-report.html").read_text()
     screen.press("Enter")
-    screen.see("finished in")
+    screen.see("finished in", "This step of a bisection")
+    screen.press("Escape")
+    screen.see("made it 10.0% slower")
     screen.press("7")
     screen.see(f"finished     bisect {commits[0][:10]}")
     screen.press("Enter")
     screen.see("made it 10.0% slower")
+
+
+def test_a_run_takes_the_command_lines_options(console, home):
+    screen = console()
+    screen.see("Press Enter")
+    screen.press("c")
+    screen.type("false")
+    screen.press("o")
+    screen.type("--format json")
+    screen.see("--format is not an option")
+    screen.press("o")
+    screen.type("--ignore-failure=1 --prepare 'echo >> prepared' --condition fast --runs 6")
+    screen.see("The plan now has")
+    screen.press("Enter")
+    screen.see("[3 Matrix]", "false")
+    assert last_event(home) == "finished" and len((home / "prepared").read_text()) >= 6
+
+
+def test_why_takes_the_command_lines_options(console, home):
+    screen = console()
+    screen.see("Press Enter")
+    screen.press("8", "o")
+    screen.type("--ignore-failure=1 --max-time 2")
+    screen.press("c")
+    screen.type("false")
+    wait_until(lambda: list((home / "data/noisefloor/records").glob("*/events.csv")))
+    wait_until(lambda: "finished" in next((home / "data/noisefloor/records").glob("*/events.csv")).read_text())
+    screen.see("[8 Why]", "false")
+
+
+def test_two_files_are_opened_for_their_diff(console, home):
+    for name, count in (("old.txt", 1), ("new one.txt", 2)):
+        home.write(name, f"BenchmarkA 1 100 ns/op 8 B/op {count} allocs/op\n")
+    screen = console()
+    screen.see("Press Enter")
+    screen.press("7", "o")
+    screen.type("old.txt 'new one.txt'")
+    screen.see("[9 Diff]", "allocations (1 to 2)")

@@ -1,6 +1,8 @@
 /* The paired designs' intervals, and seeded simulations of the sequential one on a simulated clock. */
 #include <math.h>
 
+#include "base/doubles.h"
+#include "compare/duet.h"
 #include "plan/preset.h"
 #include "stats/sequential.h"
 #include "suites.h"
@@ -186,7 +188,8 @@ START_TEST(an_early_difference_needs_stronger_evidence)
         sequence_add(&sequence, 100, block < 18 ? 90 : 105);
     Evidence evidence = sequence_evidence(&sequence, &rule);
     ck_assert(evidence.low > 0 && !sequential_settled(&evidence, &rule, 1));
-    ck_assert_int_eq(sequential_judge(&evidence, &rule, 1, TRUE).call, CALL_UNRESOLVED);
+    ck_assert_int_eq(sequential_judge(&evidence, &rule, 1, FALSE).call, CALL_UNRESOLVED);
+    ck_assert_int_eq(sequential_judge(&evidence, &rule, 1, TRUE).call, CALL_SLOWER);
     ck_assert(sequential_settled(&evidence, &rule, rule.least_time));
     for (int block = 0; block < 8; block++)
         sequence_add(&sequence, 100, 105);
@@ -282,6 +285,21 @@ START_TEST(a_replay_of_bursty_load_is_judged_right_and_soon)
 }
 END_TEST
 
+START_TEST(a_side_that_always_ends_sooner_spoils_a_duet)
+{
+    const char *const labels[] = {"old", "new"};
+    g_autoptr(GArray) by_chance = doubles_new();
+    g_autoptr(GArray) by_threads = doubles_new();
+    for (int round = 0; round < 20; round++) {
+        g_array_append_vals(by_chance, &(double){round % 2 ? 0.5 : -0.5}, 1);
+        g_array_append_vals(by_threads, &(double){round % 10 ? -0.29 : 0}, 1);
+    }
+    ck_assert_ptr_null(duet_uneven_shares(by_chance, labels));
+    g_autofree char *objection = duet_uneven_shares(by_threads, labels);
+    ck_assert(g_str_has_prefix(objection, "new takes more"));
+}
+END_TEST
+
 void add_paired_tests(TCase *tests)
 {
     tcase_add_test(tests, sign_intervals_have_their_ranks);
@@ -296,4 +314,5 @@ void add_paired_tests(TCase *tests)
     tcase_add_loop_test(tests, a_sometimes_slow_variant_is_not_equivalent, 0, NOISE_COUNT);
     tcase_add_loop_test(tests, an_unchanged_program_is_not_refuted, 0, 2 * NOISE_COUNT);
     tcase_add_test(tests, a_replay_of_bursty_load_is_judged_right_and_soon);
+    tcase_add_test(tests, a_side_that_always_ends_sooner_spoils_a_duet);
 }

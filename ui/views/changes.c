@@ -80,7 +80,7 @@ static Changes *changes_of(const Inputs *inputs)
         find_history(changes, inputs && !inputs->record ? inputs : NULL, &error);
     if (error)
         changes->answer = g_strdup_printf("There is nothing to show, as %s.\n\nMark two records or more in tab 7 and "
-                                          "press d, or run: noisefloor view OLD NEW",
+                                          "press d; or press o there, and type two paths.",
                                           error->message);
     return changes;
 }
@@ -127,7 +127,7 @@ static void draw(Rect area)
     }
     Rect answer = rect_inset(cut_top(&area, MIN(paragraph_height(changes->answer, area.width - 2), 3)), 1, 0);
     draw_paragraph(&answer, changes->tone ? tone_style(changes->tone) : STYLE_BOLD, changes->answer);
-    Rect remarks = rect_inset(cut_bottom(&area, MIN(paragraph_height(changes->remarks, area.width - 2), 3)), 1, 0);
+    Rect remarks = rect_inset(cut_bottom(&area, MIN(paragraph_height(changes->remarks, area.width - 2), 4)), 1, 0);
     draw_paragraph(&remarks, STYLE_FAINT, changes->remarks);
     int beside = area.width > 2 * LEAST_CHART_WIDTH ? area.width - rows_width(changes->table) - 3 : 0;
     if (beside >= LEAST_CHART_WIDTH)
@@ -169,11 +169,12 @@ const View changes_view = {
     forget,
     NULL,
     show,
-    "diff\tOf two inputs: what changed from the first to the second. They were recorded apart, so no verdict is "
-    "paired.\n"
-    "history\tOf more: where each benchmark moved to a new level, and stayed there.\n"
-    "suspect\tIt may have changed, but these results cannot confirm that. Tab 6 can, by running both in pairs.\n"
-    "unchanged\tNo change is shown. That does not prove that there is none.\n"
-    "drift\tIt changed little by little, so no one result is to blame.\n"
-    "floor\tHow much nearby results differ when nothing has changed; one pair in twenty differs by more.",
+    .glossary =
+        "diff\tOf two inputs: what changed from the first to the second. They were recorded apart, so no verdict is "
+        "paired.\n"
+        "history\tOf more: where each benchmark moved to a new level, and stayed there.\n"
+        "suspect\tIt may have changed, but these results cannot confirm that. Tab 6 can, by running both in pairs.\n"
+        "unchanged\tNo change is shown. That does not prove that there is none.\n"
+        "drift\tIt changed little by little, so no one result is to blame.\n"
+        "floor\tHow much nearby results differ when nothing has changed; one pair in twenty differs by more.",
 };

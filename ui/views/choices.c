@@ -2,6 +2,7 @@
 
 #include "background.h"
 #include "base/each.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "plan/catalog.h"
 #include "plan/preset.h"
@@ -298,6 +299,20 @@ gboolean choices_type(const char *text, GError **error)
     g_clear_pointer(&plan->threads, g_array_unref);
     note_change(SECTION_SCENARIO);
     check_availability();
+    return TRUE;
+}
+
+gboolean choices_apply(const Request *request, GError **error)
+{
+    if (request->record)
+        return fail_input(error, "the console keeps its records in one place, so it takes no --record here");
+    Plan *changed = request_plan(request, state.plan, error);
+    if (!changed)
+        return FALSE;
+    plan_free(state.plan);
+    state.plan = changed;
+    state.changed = TRUE;
+    offer_all_but_presets();
     return TRUE;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/plan.h"
+#include "plan/request.h"
 
 typedef enum {
     SECTION_PRESET,
@@ -32,6 +33,9 @@ void choices_toggle(Section section, const Offer *offer);
 
 /* Makes TEXT, a command or a Python file, the one scenario. */
 gboolean choices_type(const char *text, GError **error);
+
+/* Changes the plan as REQUEST would on the command line. */
+gboolean choices_apply(const Request *request, GError **error);
 
 /* Reads the catalog again, as after a preset is saved. */
 void choices_reload(void);

@@ -1,5 +1,7 @@
 #include "app.h"
+#include "base/text.h"
 #include "follow.h"
+#include "record/store.h"
 #include "views/bisection.h"
 #include "views/compare_form.h"
 #include "views/compare_picture.h"
@@ -109,8 +111,11 @@ static void act_on_pair(Command command, const Picture *picture)
 static void act(Command command)
 {
     const Picture *picture = state.memo.answer;
+    g_autofree char *parent = app_record() ? g_path_get_dirname(app_record()->folder) : NULL;
     if (compare_form_is_open())
         compare_form_act(command);
+    else if (command.action == ACTION_BACK && !state.shows_pair && parent && store_is_bisection(parent))
+        app_load(NAMES(parent));
     else if (command.action == ACTION_RESET)
         compare_form_open(NULL);
     else if (app.bisection)
@@ -119,8 +124,16 @@ static void act(Command command)
         act_on_overview(command);
     else if (picture)
         act_on_pair(command, picture);
-    if (picture)
-        state.scroll.cursor = CLAMP(state.scroll.cursor, 0, picture->rows - 1);
+    if (state.memo.answer)
+        state.scroll.cursor = CLAMP(state.scroll.cursor, 0, ((const Picture *)state.memo.answer)->rows - 1);
+}
+
+static unsigned situation(void)
+{
+    const Picture *picture = state.memo.answer;
+    if (compare_form_is_open())
+        return IN_FORM;
+    return app.bisection || (picture && picture->has_overview && !state.shows_pair) ? IN_TABLE : 0;
 }
 
 static void forget(void)
@@ -154,4 +167,5 @@ const View compare_view = {
         "position\tThe difference when B ran first and when it ran second. If they disagree, one run affects the "
         "next.\n"
         "drift\tWhether the difference grew (+) or shrank (-) as the run went on, from -1 to +1.",
+    .situation = situation,
 };

@@ -29,8 +29,9 @@ GPtrArray *compare_fields_new(void)
     add_row(rows, "others", "More variants, each in quotes.", NULL);
     add_row(rows, "bisect", "Two git revisions, such as v1.0 main, to find the commit between them that changed A.",
             NULL);
-    const char *const *common = NAMES("margin", "metric", "fixed", "require", "threads", "rev", "dir", "env", "build",
-                                      "duet", "parameter-list", "parameter-scan");
+    const char *const *common =
+        NAMES("margin", "require", "metric", "duet", "rev", "build", "harness", "filter", "parameter-list",
+              "parameter-scan", "parameter-step-size", "dir", "env", "threads", "prepare", "max-time", "fixed");
     for (const char *const *name = common; *name; name++)
         add_row(rows, *name, request_option(*name)->help, request_option(*name));
     for (const Option *option = request_options; option->name; option++) {
@@ -199,7 +200,10 @@ static gboolean add_option(const Filling *filling, const FormRow *row, guint var
 static gboolean add_bisection(const Filling *filling, const GPtrArray *rows)
 {
     g_auto(GStrv) ends = NULL;
-    if (!g_shell_parse_argv(compare_fields_bisect(rows), NULL, &ends, NULL) || g_strv_length(ends) != 2)
+    g_autoptr(GString) typed = g_string_new(compare_fields_bisect(rows));
+    if (!strchr(typed->str, ' '))
+        g_string_replace(typed, "..", " ", 1);
+    if (!g_shell_parse_argv(typed->str, NULL, &ends, NULL) || g_strv_length(ends) != 2)
         return fail_input(filling->error, "bisect takes two revisions, the earlier first: v1.0 main");
     g_autofree char *quoted = text_shell_words(ends);
     g_string_printf(filling->line, "noisefloor bisect %s", quoted);
@@ -228,8 +232,15 @@ Request *compare_fields_request(const GPtrArray *rows, GString *line, GError **e
     const char *a = ((const FormRow *)rows->pdata[ROW_A])->values[0];
     const char *b = ((const FormRow *)rows->pdata[ROW_B])->values[0];
     gboolean sweeps = FALSE;
-    FOR_EACH (FormRow, row, rows)
+    gboolean has_preset = FALSE;
+    FOR_EACH (FormRow, row, rows) {
         sweeps = sweeps || (row->option && row->option->destination == TO_SWEEP && row->values[0]);
+        has_preset = has_preset || (g_str_equal(row->label, "preset") && row->values[0]);
+    }
+    if (!a && !has_preset) {
+        fail_input(error, "Type a command, a Python file or a scenario into A first.");
+        return NULL;
+    }
     if (a && !add(&filling, NULL, a))
         return NULL;
     if (a && (b || !sweeps) && !add(&filling, NULL, text_or(b, a)))

@@ -57,6 +57,16 @@ void compare_form_hide(void)
 
 static const char *placeholder(int index, int side)
 {
+    static const char *const hints[][2] = {{"bisect", "(such as v1.0 main)"},
+                                           {"margin", "(1%)"},
+                                           {"metric", "(wall)"},
+                                           {"rev", "(such as main)"},
+                                           {"harness", "(for a suite)"},
+                                           {"parameter-list", "(a sweep, such as: tool gzip,xz)"},
+                                           {"parameter-scan", "(a sweep, such as: level 1 9)"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(hints) && !side; i++)
+        if (g_str_equal(((const FormRow *)rows()->pdata[index])->label, hints[i][0]))
+            return hints[i][1];
     switch (index) {
     case ROW_A: return "press Enter to type it";
     case ROW_B: return "the same as A";

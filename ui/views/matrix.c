@@ -220,7 +220,8 @@ static void draw(Rect area)
     }
     MatrixRow *selected = find_selected(rows);
     if (selected && area.height > 12) {
-        g_autofree char *news = why_good_news(selected->paired, selected->paired_seconds);
+        gboolean is_survey = app_record() && plan_surveys(app_record()->plan); /* whose own figure is better */
+        g_autofree char *news = why_good_news(is_survey ? NAN : selected->paired, selected->paired_seconds);
         Rect line = rect_inset(cut_bottom(&area, 1), 1, 0);
         draw_run(&line, STYLE_GOOD, "%s", news);
         zones_add(draw_run(&line, STYLE_FAINT, " Press 8 for why."), (Command){ACTION_TAB, TAB_WHY, 0});

@@ -67,6 +67,8 @@ static char *title_of(const Plan *plan)
         return g_strdup(plan->name);
     if (plan_compares(plan))
         return title_of_comparison(plan);
+    if (plan_surveys(plan))
+        return g_strconcat("why ", ((const Item *)plan->scenarios->pdata[0])->name, NULL);
     if (count > 2)
         return first_and_count(((const Item *)plan->scenarios->pdata[0])->name, count);
     return names_of(plan->scenarios, " | ", count > 1 ? 20 : G_MAXINT);
@@ -105,7 +107,8 @@ static gboolean describe_record(Entry *entry, GError **error)
     const Progress *progress = record_state(record);
     g_autofree char *contexts = names_of(plan->contexts, ", ", G_MAXINT);
     g_autofree char *conditions = names_of(plan->conditions, ", ", G_MAXINT);
-    g_autofree char *scenarios = names_of(plan->scenarios, plan_compares(plan) ? "  against  " : ", ", G_MAXINT);
+    g_autofree char *scenarios =
+        plan_compares(plan) || plan_surveys(plan) ? title_of(plan) : names_of(plan->scenarios, ", ", G_MAXINT);
     entry->when = moment_of(record->created);
     entry->what = title_of(plan);
     entry->risks = plan_risks(plan);
@@ -220,11 +223,17 @@ static void show_changes(void)
         app_load_changes((const char *const *)folders->pdata);
 }
 
+/* Several paths are typed as for a shell. */
 static void open_typed(const char *text)
 {
-    g_autofree char *path = path_resolve(text, NULL);
+    g_autofree char *whole = path_resolve(text, NULL);
+    g_auto(GStrv) paths = NULL;
+    if (g_file_test(whole, G_FILE_TEST_EXISTS) || !g_shell_parse_argv(text, NULL, &paths, NULL))
+        paths = g_strdupv((char *[]){whole, NULL});
+    for (char **path = paths; *path; path++)
+        text_take(path, path_resolve(*path, NULL));
     if (*text)
-        app_load((const char *[]){path, NULL});
+        (paths[1] ? app_load_changes : app_load)((const char *const *)paths);
 }
 
 static void answer_resume(const char *answer)
@@ -250,7 +259,9 @@ static void act(Command command)
 {
     Entry *entry = current();
     if (command.action == ACTION_TYPE)
-        dialog_prompt("Open", "The path of a record, a CSV file, or another tool's results.", NULL, open_typed);
+        dialog_prompt("Open",
+                      "The path of a record, a file of results, or a folder of them. For a diff, type two: OLD NEW",
+                      NULL, open_typed);
     if (!entry)
         return;
     switch (command.action) {
@@ -287,9 +298,10 @@ const View records_view = {
     NULL,
     close_view,
     show,
-    "record\tA folder with a run's plan and every attempt that it made. Opening one runs nothing.\n"
-    "stopped\tIt was stopped, or the machine was never quiet. r measures what it lacks.\n"
-    "interrupted\tIts process was killed. Every finished block is kept, and r completes it.\n"
-    "marked\tRecords that are opened together add their blocks to the same rows, if the machine and settings were the "
-    "same.",
+    .glossary = "record\tA folder with a run's plan and every attempt that it made. Opening one runs nothing.\n"
+                "stopped\tIt was stopped, or the machine was never quiet. r measures what it lacks.\n"
+                "interrupted\tIts process was killed. Every finished block is kept, and r completes it.\n"
+                "marked\tRecords that are opened together add their blocks to the same rows, if the machine and "
+                "settings were the "
+                "same.",
 };

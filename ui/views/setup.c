@@ -238,6 +238,16 @@ static void typed(const char *text)
             state.scrolls[SECTION_SCENARIO].cursor = (int)i;
 }
 
+static void take_options(const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Request) request = app.read_options(FOR_RUN, text, &error);
+    if (!request || !choices_apply(request, &error))
+        app_complain("%s", error->message);
+    else if (*text)
+        app_say("The plan now has %s", text);
+}
+
 static void save(const char *name)
 {
     g_autoptr(GError) error = NULL;
@@ -294,6 +304,10 @@ static void act(Command command)
         dialog_prompt("Measure your own",
                       "Type a command, as in a shell, or the name of a Python file with a run() function.", NULL,
                       typed);
+        break;
+    case ACTION_OPTIONS:
+        dialog_prompt("Options", "Type options of `noisefloor run`, such as: --prepare 'make clean' --runs 20", NULL,
+                      take_options);
         break;
     case ACTION_SAVE: dialog_prompt("Save as a preset", "Name it.", NULL, save); break;
     case ACTION_ENTER: enter(); break;

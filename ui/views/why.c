@@ -25,6 +25,7 @@ static void *work_out(const Question *question)
 
 static struct {
     int difference, first_line;
+    char *options; /* as they were typed, or NULL */
     Memo memo;
 } state = {.memo = {work_out, .free = (GDestroyNotify)why_free}};
 
@@ -73,10 +74,7 @@ static void draw_remedies(Rect area, const Why *why)
         Style style = tried->helps ? STYLE_GOOD : STYLE_PLAIN;
         draw_cell(&line, REMEDY_WIDTH, style, tried->phrase.s);
         draw_cell(&line, -7, style, format_value(UNIT_WHOLE_SHARE, tried->gain.gain).s);
-        draw_cell(&line, -18, STYLE_FAINT,
-                  format_short("%s to %s", format_value(UNIT_WHOLE_SHARE, tried->gain.low).s,
-                               format_value(UNIT_WHOLE_SHARE, tried->gain.high).s)
-                      .s);
+        draw_cell(&line, -18, STYLE_FAINT, why_remedy_interval(tried).s);
         draw_run(&line, tried->helps ? STYLE_GOOD : STYLE_FAINT, " %s%s", tried->helps ? "✓ " : "",
                  why_remedy_verdict(tried).s);
     }
@@ -118,9 +116,29 @@ static void draw(Rect area)
     draw_scrolled(rect_inset(area, 1, 0), closing, &state.first_line);
 }
 
+/* NULL, with a complaint, if they are wrong. */
+static Request *request_of_options(void)
+{
+    g_autoptr(GError) error = NULL;
+    Request *request = app.read_options(FOR_WHY, text_or(state.options, ""), &error);
+    if (!request)
+        app_complain("%s", error->message);
+    return request;
+}
+
+static void take_options(const char *text)
+{
+    text_take(&state.options, g_strdup(text));
+    g_autoptr(Request) request = request_of_options();
+    if (request && *text)
+        app_say("Enter and c now measure with %s", text);
+}
+
 static void measure_typed(const char *text)
 {
-    Request *request = request_new(FALSE);
+    Request *request = request_of_options();
+    if (!request)
+        return;
     request->preset = g_strdup("why");
     if (*text)
         request_add(request, NULL, text, NULL);
@@ -153,9 +171,9 @@ static Plan *plan_for_selected(void)
 
 static void measure_selected(const char *answer)
 {
-    if (*answer != 'y')
+    Request *request = *answer == 'y' ? request_of_options() : NULL;
+    if (!request)
         return;
-    Request *request = request_new(FALSE);
     request->base = plan_for_selected();
     request->preset = request->base ? NULL : g_strdup("why");
     follow_start(request);
@@ -194,6 +212,10 @@ static void act(Command command)
                       "A command, as in a shell, or a Python file; nothing, for the machine as a whole.", NULL,
                       measure_typed);
         break;
+    case ACTION_OPTIONS:
+        dialog_prompt("Options", "Type options of `noisefloor why`, such as: --prepare 'make clean' --max-time 60",
+                      state.options, take_options);
+        break;
     case ACTION_SIDEWAYS:
         state.difference = wrapped(state.difference + command.value, G_N_ELEMENTS(differences));
         break;
@@ -214,11 +236,17 @@ static void forget(void)
     state.first_line = 0;
 }
 
+static void close_view(void)
+{
+    g_clear_pointer(&state.options, g_free);
+}
+
 const View why_view = {
     "Why",
     draw,
     act,
     forget,
+    close_view,
     .glossary =
         "separate runs\tMeasure one version, then the other. What that resolves is the noise floor.\n"
         "pairs\tRun both versions in turn, many times, as Compare does. Slow spells then fall on both. The figure is "

@@ -30,6 +30,8 @@ def _describe(error: BaseException) -> str:
     text = f"{place}{type(error).__name__}: {error}"[:350]
     if isinstance(error, ModuleNotFoundError):
         cure = "activate the environment that has it, or name its Python with --interpreter"
+        if os.path.isdir(os.path.join("src", error.name or "?")):
+            cure = "to import it from src, give --env PYTHONPATH=src"
         return f"{text} in {sys.executable}; {cure}"
     return text + gpu.explain_failure(error)
 
