@@ -1,6 +1,7 @@
 """Rankings and the duet, on real programs, beside hyperfine."""
 
 import math
+import shlex
 import statistics
 import sys
 import time
@@ -23,6 +24,10 @@ def ranking(home):
         mine, its = time.perf_counter() - started, seconds(home, theirs)
         note = f"{mine:.0f} s and {its:.0f} s; {len(ranks)} ranks"
         show(f"27 compressors on {size // 1000} kB, against hyperfine", mine / its, "x", most=0.5, note=note)
+    identical_ranks(home)
+
+
+def identical_ranks(home):
     results = []
     for seed in range(2 * FEW):
         started = time.perf_counter()
@@ -34,8 +39,8 @@ def ranking(home):
 COUNTING = """\
 import sys
 from collections import Counter
-words = open('text').read().split()[:30000]
-for first in range(0, int(float(sys.argv[1]) * 3500000), 1000):
+words = open('text').read(400000).split()[:30000]
+for first in range(0, int(float(sys.argv[1]) * 8000000), 1000):
     Counter(words[first % 29000 : first % 29000 + 1000])
 """
 
@@ -52,10 +57,16 @@ def real_programs(home):
 
     def compiler(work):
         body = "{ int s = 0; for (int i = 0; i < n; i++) s += v[i] * %d + (v[i] >> 3); return s; }"
-        functions = (f"int f{i}(const int *v, int n) {body % i}\n" for i in range(round(work * 400)))
+        functions = (f"int f{i}(const int *v, int n) {body % i}\n" for i in range(round(work * 100)))
         return f"g++ -O2 -S -o /dev/null {home.write(f'code-{work}.cc', ''.join(functions))}"
 
     return {"Python": lambda work: f"{sys.executable} count.py {work}", "xz": xz, "g++": compiler}
+
+
+def work_for(home, command, change):
+    """The amount of work that takes CHANGE longer than 1 does. Starting the program costs the same for any."""
+    half, whole = (min(seconds(home, shlex.split(command(work))) for _ in range(8)) for work in (0.5, 1))
+    return round(1 + change * whole / (2 * (whole - half)), 4)
 
 
 def block_sd(home, condition, column):
@@ -67,11 +78,15 @@ def block_sd(home, condition, column):
     return statistics.stdev(math.log(pair["B"] / pair["A"]) for pair in rounds.values() if len(pair) == 2)
 
 
+def identical_duets(home, command):
+    return [ours(home, command, command, "--duet") for _ in range(math.ceil(10 * FEW / 6))]
+
+
 def duet(home):
     identical = []
     for _ in idle_and_loaded():
         for name, command in real_programs(home).items():
-            a, b = command(1), command(1.011)
+            a, b = command(1), command(work_for(home, command, 0.01))
             ordinary = ours(home, a, b, "--margin=0.5%")
             apart = block_sd(home, "paired", "wall_ns")
             results, together = [], []
@@ -86,7 +101,7 @@ def duet(home):
             show_share("  by ordinary blocks", [ordinary], called("slower"))
             if HYPERFINE:
                 show_share("  by hyperfine", [hyperfine(home, a, b) for _ in range(3)], called("slower"))
-            identical += [ours(home, a, a, "--duet") for _ in range(math.ceil(10 * FEW / 6))]
+            identical += identical_duets(home, a)
     show_share("identical programs, called different", identical, called("faster", "slower"), most=2)
 
 
